@@ -1,0 +1,116 @@
+"""What the commands share. Every start of cldfbench imports this, so it imports nothing heavy."""
+
+import argparse
+import functools
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from .errors import InputError
+from .options import CLUSTERINGS, DEFAULT_METHOD, DEFAULT_PAIR_CANDIDATES, METHODS
+
+Run = Callable[[argparse.Namespace], int | None]
+
+DATASET_HELP = (
+    "a CLDF metadata file or its folder, a forms.csv, a cldfbench dataset module, "
+    "or a LingPy TSV wordlist"
+)
+_DETECTION_OPTIONS = ["method", "cluster", "threshold", "languages", "concepts", "model", "pair_candidates", "seed", "threads"]
+
+
+def command(run: Run) -> Run:
+    """One message and a true exit status, where cldfbench would give a traceback or 0."""
+
+    @functools.wraps(run)
+    def guarded(args: argparse.Namespace) -> int:
+        is_main = threading.current_thread() is threading.main_thread()
+        # Being terminated then cleans up unfinished output, as Ctrl-C does.
+        handler = signal.signal(signal.SIGTERM, signal.default_int_handler) if is_main else None
+        try:
+            return run(args) or 0
+        except KeyboardInterrupt:
+            return _fail("Interrupted.", 130)
+        except InputError as error:
+            return _fail(str(error))
+        except MemoryError:
+            return _fail(
+                "Out of memory. Select fewer --languages or --concepts, or use fewer --threads."
+            )
+        except OSError as error:
+            return _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
+        finally:
+            if handler is not None:
+                signal.signal(signal.SIGTERM, handler)
+
+    return guarded
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print(f"Error: {message}", file=sys.stderr)
+    return status
+
+
+def add_dataset(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+
+
+def add_output(
+    parser: argparse.ArgumentParser, metavar: str, help: str, required: bool = False
+) -> None:
+    parser.add_argument("--output", metavar=metavar, type=Path, required=required, help=help)
+    parser.add_argument("--force", action="store_true", help="replace an earlier output")
+
+
+def add_cognates_choice(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cognates",
+        choices=("inferred", "expert"),
+        help="which sets to use where the dataset has both; if not given, its CognateTable",
+    )
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    for name in ("languages", "concepts"):
+        parser.add_argument(
+            f"--{name}", nargs="+", metavar="ID", help=f"only these {name}, by ID or name"
+        )
+
+
+def add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for random choices")
+
+
+def add_threads(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--threads", type=int, metavar="N", help="if not given, all cores")
+
+
+def add_detection_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--method", choices=METHODS, help=f"if not given, {DEFAULT_METHOD}")
+    parser.add_argument(
+        "--cluster", choices=CLUSTERINGS, default=CLUSTERINGS[0], help="the clustering"
+    )
+    parser.add_argument(
+        "--threshold",
+        type=float,
+        metavar="T",
+        help="from 0 to 1; a higher one makes larger sets; if not given, the method's own",
+    )
+    add_selection(parser)
+    parser.add_argument("--model", type=Path, metavar="FILE", help="a trained or saved model")
+    parser.add_argument(
+        "--pair-candidates",
+        type=float,
+        default=DEFAULT_PAIR_CANDIDATES,
+        metavar="D",
+        help="nwdsc and iwdsc learn correspondences from words closer than this; the paper has 1.2",
+    )
+    add_seed(parser)
+    add_threads(parser)
+
+
+def detection_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The arguments for `detect`."""
+    return {"progress": True, **{name: getattr(args, name) for name in _DETECTION_OPTIONS}}

@@ -1,0 +1,146 @@
+"""From one concept's distances to its sets, by UPGMA or Infomap."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .arrays import Array
+from .errors import InputError
+from .jit import kernel
+
+if TYPE_CHECKING:
+    import networkx
+
+_INFOMAP_TRIALS = 5
+
+
+def upgma(graph: "networkx.Graph", threshold: float = 0.55) -> list[set[Any]]:
+    """Merge sets while their mean `distance` is at most `threshold`; a missing edge counts as 1."""
+    return _cluster_graph(graph, lambda matrix: upgma_labels(matrix, float(threshold)))
+
+
+def infomap(graph: "networkx.Graph", threshold: float = 0.55, seed: int = 0) -> list[set[Any]]:
+    """Infomap's communities among the edges whose `distance` is at most `threshold`."""
+    return _cluster_graph(graph, lambda matrix: infomap_labels(matrix, threshold, seed))
+
+
+def similarity_graph(
+    nodes: Sequence[tuple[Hashable, dict[str, Any]]], matrix: Array
+) -> "networkx.Graph":
+    """The complete graph, with a `distance` and a `weight` of 1 − distance on each edge."""
+    import networkx
+
+    graph = networkx.Graph()
+    graph.add_nodes_from(nodes)
+    for i, row in enumerate(matrix.tolist()):
+        graph.add_edges_from(
+            (nodes[i][0], nodes[j][0], {"distance": row[j], "weight": 1 - row[j]})
+            for j in range(i + 1, len(row))
+        )
+    return graph
+
+
+def _cluster_graph(graph: "networkx.Graph", labels_of: Callable[[Array], Array]) -> list[set[Any]]:
+    index = {node: number for number, node in enumerate(graph)}
+    matrix = 1 - np.eye(len(index), dtype=np.float32)
+    for a, b, data in graph.edges(data=True):
+        distance = data["distance"] if "distance" in data else 1 - data.get("weight", np.nan)
+        if not np.isfinite(distance):
+            raise InputError(f"The edge {a!r}–{b!r} needs a finite `distance` or `weight`.")
+        if a != b:
+            matrix[index[a], index[b]] = matrix[index[b], index[a]] = distance
+    sets: dict[int, set[Any]] = {}
+    for node, label in zip(index, labels_of(matrix).tolist(), strict=True):
+        sets.setdefault(label, set()).add(node)
+    return sorted(sets.values(), key=len, reverse=True)
+
+
+@kernel
+def square(condensed: Array, size: int) -> Array:
+    """The symmetric matrix, with a diagonal of zeros."""
+    matrix = np.zeros((size, size), np.float32)
+    pair = 0
+    for i in range(size):
+        for j in range(i + 1, size):
+            matrix[i, j] = matrix[j, i] = condensed[pair]
+            pair += 1
+    return matrix
+
+
+@kernel
+def upgma_labels(distances: Array, threshold: float) -> Array:
+    """For each item, the first item of its set. Chains of nearest neighbours keep this quadratic."""
+    count = len(distances)
+    matrix = distances.copy()
+    limit = np.float32(threshold)
+    labels, sizes = np.empty(count, np.int32), np.empty(count, np.float32)
+    active, chain = np.empty(count, np.int32), np.empty(count + 1, np.int32)
+    for item in range(count):
+        labels[item], sizes[item], active[item] = item, 1, item
+        matrix[item, item] = np.inf
+    remaining, depth = count, 0
+    while remaining:
+        if depth == 0:
+            chain[0], depth = active[0], 1
+        a = chain[depth - 1]
+        # The previous link wins ties, or the chain could run in a circle.
+        b = chain[depth - 2] if depth > 1 else a
+        nearest = matrix[a, b]
+        for other in active[:remaining]:
+            if matrix[a, other] < nearest:
+                b, nearest = other, matrix[a, other]
+        if not nearest <= limit:
+            gone, depth = a, depth - 1  # Averaging never brings anything closer, so it is finished.
+        elif depth > 1 and b == chain[depth - 2]:
+            kept, gone, depth = min(a, b), max(a, b), depth - 2
+            share = sizes[gone] / (sizes[kept] + sizes[gone])
+            for other in active[:remaining]:
+                mean = matrix[kept, other] + share * (matrix[gone, other] - matrix[kept, other])
+                matrix[kept, other] = matrix[other, kept] = mean
+            matrix[kept, kept] = np.inf
+            sizes[kept] += sizes[gone]
+            labels[gone] = kept
+        else:
+            chain[depth], depth = b, depth + 1
+            continue
+        remaining -= 1
+        for place in range(remaining):
+            active[place] = active[place + (active[place] >= gone)]
+    for item in range(count):
+        labels[item] = labels[labels[item]]
+    return labels
+
+
+def infomap_labels(distances: Array, threshold: float, seed: int) -> Array:
+    """As `upgma_labels`. Each connected component runs alone, so none is joined to another."""
+    from infomap import Infomap
+
+    linked = distances <= np.float32(threshold)
+    labels = _components(linked)
+    for component in np.flatnonzero(np.bincount(labels) > 3):
+        members = np.flatnonzero(labels == component)
+        part = np.ix_(members, members)
+        if linked[part].all():
+            continue
+        first, second = np.nonzero(np.triu(linked[part], 1))
+        weights = np.maximum(1 - distances[part][first, second], 1e-6)
+        network = Infomap(
+            silent=True, two_level=True, seed=seed % 2**31 + 1, num_trials=_INFOMAP_TRIALS
+        )
+        network.add_links(np.column_stack([first, second, weights]))
+        module_of = network.run().modules()
+        modules = np.array([module_of[node] for node in range(len(members))])
+        _, first_members, module = np.unique(modules, return_index=True, return_inverse=True)
+        labels[members] = members[first_members[module]]
+    return labels
+
+
+def _components(linked: Array) -> Array:
+    labels = np.arange(len(linked), dtype=np.int32)
+    while len(labels):
+        lowest = np.where(linked, labels, labels[:, None]).min(axis=1)
+        if (lowest == labels).all():
+            break
+        labels = lowest[lowest]
+    return labels

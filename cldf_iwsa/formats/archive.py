@@ -1,0 +1,71 @@
+"""Model files: a zip of NumPy arrays with a JSON description. Nothing in one is ever executed."""
+
+import io
+import json
+import math
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import InputError
+from .atomic import new_file
+
+FORMAT_VERSION = 1
+MAX_BYTES = 1 << 30
+_DESCRIPTION = "description.json"
+
+
+def write_archive(
+    path: Path, kind: str, description: Mapping[str, Any], arrays: Mapping[str, Array], force: bool
+) -> None:
+    header = {"format": f"cldf_iwsa {kind}", "version": FORMAT_VERSION, **description}
+    members = {_DESCRIPTION: json.dumps(header, indent=1, ensure_ascii=False).encode()}
+    for name, array in arrays.items():
+        buffer = io.BytesIO()
+        np.save(buffer, array, allow_pickle=False)
+        members[f"{name}.npy"] = buffer.getvalue()
+    with new_file(path, force) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for name, data in members.items():
+            # A bare ZipInfo has a fixed date, so equal models are equal files.
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
+def read_archive(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, Array]]:
+    if not path.is_file():
+        raise InputError(f"{path} does not exist.")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise InputError(f"{path} would expand to more than {MAX_BYTES >> 30} GB.")
+            description = json.loads(archive.read(_DESCRIPTION))
+            if description["format"] != f"cldf_iwsa {kind}":
+                raise InputError(
+                    f"{path} is not a cldf_iwsa {kind}, but a {description['format']}."
+                )
+            if description["version"] > FORMAT_VERSION:
+                raise InputError(f"{path} was written by a newer cldf_iwsa. Upgrade to read it.")
+            names = [name for name in archive.namelist() if name.endswith(".npy")]
+            return description, {name[:-4]: _array(archive.read(name)) for name in names}
+    except InputError:
+        raise
+    except Exception as error:  # zipfile, json and numpy each have several ways to say so.
+        raise damaged(path, kind, error) from None
+
+
+def damaged(path: Path, kind: str, cause: object) -> InputError:
+    return InputError(f"{path} is damaged, or is not a cldf_iwsa {kind} ({cause}).")
+
+
+def _array(data: bytes) -> Array:
+    """As `np.load`, which would allocate whatever size the header claims."""
+    buffer = io.BytesIO(data)
+    np.lib.format.read_magic(buffer)
+    shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(buffer)
+    array = np.frombuffer(data, dtype, math.prod(shape), buffer.tell())
+    if dtype.kind not in "biuf" or not np.isfinite(array).all():
+        raise ValueError("an array holds something other than numbers")
+    return np.array(array.reshape(shape, order="F" if is_fortran else "C"), order="C")

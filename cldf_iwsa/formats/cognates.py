@@ -1,0 +1,119 @@
+"""From a dataset's cognate tables to `Judgements`."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..judgements import EXPERT, Judgements, Slice
+from ..morphemes import marked_morphemes
+from ..wordlist import Wordlist
+from .cldf import Component, Package
+from .forms import split_segments
+from .schema import FORMER_ROLE
+
+_RANGE = re.compile(r"(\d{1,6})(?::(\d{1,6}))?")
+
+
+def judgement_tables(package: Package) -> Iterator[Component]:
+    """Where judgements may be, the current ones first."""
+    for spec in (*package.specs("CognateTable"), *package.specs("CognateTable", FORMER_ROLE)[::-1]):
+        yield package.read(spec)
+    forms = package.component("FormTable")
+    if forms and forms.declared("cognatesetReference"):
+        yield forms
+
+
+def read_judgements(rows: Component, forms: Component, wordlist: Wordlist) -> Judgements:
+    """The rows that name a set."""
+    count = len(rows.table.rows)
+    in_forms = rows.table is forms.table
+    form_ids = wordlist.form_ids if in_forms else rows.required("formReference", "form ID")
+    index = wordlist.form_index
+    if missing := set(form_ids).difference(index):
+        row = next(row for row, id_ in enumerate(form_ids) if id_ in missing)
+        raise rows.table.error(row, f"the form {form_ids[row]!r} is not in {forms.spec.url}.")
+    form = np.array([index[id_] for id_ in form_ids], np.int64)
+
+    def optional(term: str) -> list[str]:
+        return rows.cells(term) or [""] * count
+
+    sets = rows.first_items("cognatesetReference") or [""] * count
+    separator = rows.separator("alignment") or " "
+    judgements = Judgements(
+        form,
+        sets,
+        [_method(name) for name in optional("Cognate_Detection_Method")],
+        [()] * count if in_forms else _slices(rows, forms, form.tolist(), wordlist),
+        [cell and " ".join(split_segments(cell, separator)) for cell in optional("alignment")],
+        np.array([_number(cell) for cell in optional("Confidence")]),
+        np.array([cell.lower() in ("true", "1", "yes") for cell in optional("Doubt")], bool),
+    )
+    # A dataset may code the same morphemes twice, broadly and finely; the broad sets are cognacy.
+    kept = [
+        bool(set_) and (not coding or "broad" in coding)
+        for set_, coding in zip(sets, optional("Cognate_Coding"), strict=True)
+    ]
+    return judgements if all(kept) else judgements.take(np.flatnonzero(kept))
+
+
+def _method(name: str) -> str:
+    return EXPERT if name.lower() in ("", EXPERT) else name
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell) if cell else np.nan
+    except ValueError:  # Some datasets have a Confidence column of their own, in words.
+        return np.nan
+
+
+def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordlist) -> list[Slice]:
+    """Each row's part of its form, whether the table counts segments or morphemes."""
+    cells = rows.cells("segmentSlice")
+    by_index = not (cells and any(cells))
+    if by_index:
+        cells = rows.cells("Morpheme_Index")
+    if not (cells and any(cells)):
+        return [()] * len(form)
+    numbers = [_numbers(rows, row, cell) for row, cell in enumerate(cells)]
+    base = 0 if by_index and any(0 in each for each in numbers) else 1
+    morphemes = {f: marked_morphemes(wordlist.segments_of(f)) for f in set(form)}
+    within_morphemes = sum(
+        max(each) <= len(morphemes[f]) for each, f in zip(numbers, form, strict=True) if each
+    )
+    # Slices that count segments run past the number of morphemes nearly every time.
+    counts_morphemes = by_index or within_morphemes > 0.9 * sum(map(bool, numbers))
+    segment_cells = forms.cells("segments")
+    slices = []
+    for row, (each, f) in enumerate(zip(numbers, form, strict=True)):
+        items = morphemes[f]
+        if not counts_morphemes and segment_cells:
+            items = listed_items(segment_cells[f], forms.separator("segments") or " ")
+        if items and each and not (base <= min(each) and max(each) - base < len(items)):
+            unit = "morphemes" if counts_morphemes else "segments"
+            raise rows.table.error(
+                row, f"{cells[row]!r} lies outside the form, which has {len(items)} {unit}."
+            )
+        slices.append(tuple(p for number in each for p in items[number - base]) if items else ())
+    return slices
+
+
+def _numbers(rows: Component, row: int, cell: str) -> list[int]:
+    numbers: list[int] = []
+    for item in cell.replace(rows.separator("segmentSlice") or " ", " ").split():
+        match = _RANGE.fullmatch(item)
+        if not match or int(match[1]) > int(match[2] or match[1]):
+            raise rows.table.error(row, f"{cell!r} is not a slice such as 1:3.")
+        numbers += range(int(match[1]), int(match[2] or match[1]) + 1)
+    return numbers
+
+
+def listed_items(cell: str, separator: str) -> list[Slice]:
+    """For each item of a Segments cell, as CLDF's slices count them, its positions in our form."""
+    items, position = [], 0
+    for item in cell.split(separator) if cell else []:
+        size = len(item.split())
+        items.append(tuple(range(position, position + size)))
+        position += size + (separator.strip() == "+")
+    return items

@@ -1,0 +1,184 @@
+"""What `detect` found, by the names and IDs that the user gave."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from .arrays import Array
+from .clustering import similarity_graph
+from .comparison import Comparison
+from .confidence import DOUBT_BELOW
+from .errors import InputError
+from .formats.names import distinct_identifiers
+from .formats.output import write_dataset
+from .formats.source import Source
+from .judgements import Judgements
+from .model import Model
+from .pairs import Tile
+from .wordlist import Wordlist
+
+if TYPE_CHECKING:
+    import networkx
+
+
+class Distances(NamedTuple):
+    forms: list[str]
+    matrix: Array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    source: Source | None
+    comparison: Comparison
+    labels: Array  # for each of the comparison's words, as `find_sets` gives them
+    sureness: Array
+
+    def __repr__(self) -> str:
+        found = self.judgements
+        return f"<Result: {len(set(found.cognateset)):,} sets from {len(found):,} judgements>"
+
+    @property
+    def wordlist(self) -> Wordlist:
+        return self.comparison.wordlist
+
+    @cached_property
+    def judgements(self) -> Judgements:
+        """One row for each judged form, in the order of the input."""
+        words = self.comparison.words
+        judged = np.flatnonzero(self.labels >= 0)
+        judged = judged[np.argsort(words.spans.start[judged])]
+        sureness = self.sureness[judged].round(3)
+        rows = len(judged)
+        return Judgements(
+            words.spans.form[judged],
+            self._set_ids(self.labels[judged]),
+            [self.comparison.options.method] * rows,
+            [()] * rows,
+            [""] * rows,
+            sureness,
+            sureness < DOUBT_BELOW,
+        )
+
+    def _set_ids(self, labels: Array) -> list[str]:
+        """`hand-1`, `hand-2` and so on, from the largest set of a concept to the smallest."""
+        sets, set_of_row, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        concept = self.wordlist.concept[self.comparison.words.spans.form[sets]]
+        order = np.lexsort((-sizes, concept))
+        number = np.empty(len(sets), np.int64)
+        number[order] = np.arange(len(sets)) - np.searchsorted(concept[order], concept[order]) + 1
+        stems = distinct_identifiers(self.wordlist.concepts.ids, "concept")
+        ids = [f"{stems[c]}-{n}" for c, n in zip(concept.tolist(), number.tolist(), strict=True)]
+        return list(map(ids.__getitem__, set_of_row.tolist()))
+
+    @cached_property
+    def sets(self) -> dict[str, list[str]]:
+        """For each set's ID, the IDs of its forms."""
+        sets: dict[str, list[str]] = {}
+        for form, set_ in zip(
+            self._ids(self.judgements.form), self.judgements.cognateset, strict=True
+        ):
+            sets.setdefault(set_, []).append(form)
+        return sets
+
+    @cached_property
+    def set_of(self) -> dict[str, str]:
+        """For each judged form's ID, the ID of its set."""
+        return dict(zip(self._ids(self.judgements.form), self.judgements.cognateset, strict=True))
+
+    @cached_property
+    def confidence(self) -> dict[str, float]:
+        """For each judged form's ID, how sure its place is, from 0 to 1."""
+        found = self.judgements
+        return dict(zip(self._ids(found.form), found.confidence.tolist(), strict=True))
+
+    @property
+    def unjudged(self) -> dict[str, str]:
+        """For each other form's ID, why it was left out."""
+        return {self.wordlist.form_ids[form]: why for form, why in self.wordlist.unjudged.items()}
+
+    @cached_property
+    def model(self) -> Model:
+        return self.comparison.fitted_model()
+
+    def distances(self, concept: str) -> Distances:
+        """A concept's forms, in the order of the input, and their distances from 0 to 1."""
+        words = self.comparison.words
+        places = np.flatnonzero(words.concepts == self.wordlist.concepts.index(concept, "concept"))
+        if not len(places):
+            return Distances([], np.zeros((0, 0), np.float32))
+        members, matrix = self.comparison.matrix(int(places[0]))
+        order = np.argsort(words.spans.start[members])
+        return Distances(self._ids(words.spans.form[members[order]]), matrix[np.ix_(order, order)])
+
+    def graph(self, concept: str) -> "networkx.Graph":
+        """A concept's forms as nodes, with a `distance` and a `weight` on the edge of each pair."""
+        wordlist = self.wordlist
+        forms, matrix = self.distances(concept)
+        nodes = []
+        for id_ in forms:
+            form = wordlist.form_index[id_]
+            attributes = {
+                "language": wordlist.languages.ids[wordlist.language[form]],
+                "segments": " ".join(wordlist.segments_of(form)),
+                "cognateset": self.set_of[id_],
+            }
+            nodes.append((id_, attributes))
+        return similarity_graph(nodes, matrix)
+
+    def information(self, form: str) -> list[tuple[str, float]]:
+        """Each symbol of a form, with its information content in nats."""
+        if form not in self.set_of:
+            raise InputError(
+                f"The form {form!r} was not judged: {self.unjudged.get(form, 'no such ID')}."
+            )
+        words = self.comparison.words
+        parts = np.flatnonzero(words.spans.form == self.wordlist.form_index[form])
+        return [
+            (words.alphabet[words.symbols[position]], float(self.comparison.information[position]))
+            for word in sorted(parts, key=words.spans.start.__getitem__)
+            for position in range(words.offsets[word] + 1, words.offsets[word + 1])
+        ]
+
+    def correspondences(self, first: str, second: str) -> dict[tuple[str, str], float]:
+        """The score of each symbol of one language with each of another, best first. `-` is a gap."""
+        words = self.comparison.words
+        a, b = (self._language(name) for name in (first, second))
+        table = self.comparison.scorer.tile_scores(Tile(min(a, b), max(a, b), max(a, b) + 1))
+        symbols, starts, _ = words.inventories
+        scores = {
+            (words.alphabet[x], words.alphabet[y]): float(table[j, i] if a <= b else table[i, j])
+            for i, x in enumerate(symbols[starts[a] : starts[a + 1]])
+            for j, y in enumerate(symbols[starts[b] : starts[b + 1]])
+            if x or y
+        }
+        return dict(sorted(scores.items(), key=lambda item: -item[1]))
+
+    def write(self, output: str | os.PathLike[str], force: bool = False) -> Path:
+        """Write the input with these sets as a CLDF Wordlist, and return its metadata file."""
+        if self.source is None:
+            raise InputError("These words did not come from a dataset, so there is none to write.")
+        options = self.comparison.options
+        recorded = {**asdict(options), "threshold": options.cutoff}
+        description = (
+            f"Cognate sets inferred automatically by the method {options.method}, clustered by "
+            f"{options.cluster} at the threshold {options.cutoff:g}."
+        )
+        return write_dataset(
+            self.source, self.judgements, Path(output), description, recorded, force
+        )
+
+    def _ids(self, forms: Array) -> list[str]:
+        ids: Sequence[str] = self.wordlist.form_ids
+        return list(map(ids.__getitem__, forms.tolist()))
+
+    def _language(self, name: str) -> int:
+        index = self.wordlist.languages.index(name, "language")
+        places = np.flatnonzero(self.comparison.words.languages == index)
+        if not len(places):
+            raise InputError(f"No form of the language {name!r} was judged.")
+        return int(places[0])

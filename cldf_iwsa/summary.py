@@ -1,0 +1,47 @@
+"""What a run found and left out, in a few lines."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from .result import Result
+from .wordlist import Wordlist
+
+_EXAMPLES = 3
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _EXAMPLES:,} more" if len(names) > _EXAMPLES else ""
+    return ", ".join(names[:_EXAMPLES]) + more
+
+
+def summarise(result: Result) -> list[str]:
+    wordlist, found = result.wordlist, result.judgements
+    lines = [
+        f"Found {count(len(set(found.cognateset)), 'cognate set')} among "
+        f"{count(len(np.unique(found.form)), 'form')} of "
+        f"{count(len(np.unique(wordlist.language[found.form])), 'language')} and "
+        f"{count(len(np.unique(wordlist.concept[found.form])), 'concept')}.",
+        f"Marked as doubtful: {count(int(found.doubt.sum()), 'judgement')}.",
+    ]
+    forms_by_reason = defaultdict(list)
+    for form, reason in result.unjudged.items():
+        forms_by_reason[reason].append(form)
+    for reason, forms in forms_by_reason.items():
+        lines.append(f"Left {count(len(forms), 'form')} unjudged, {reason}: {some(forms)}")
+    if isolated := isolated_languages(wordlist):
+        lines.append(f"Sharing no concept with any other language: {some(isolated)}")
+    return lines + (result.source.notes if result.source else [])
+
+
+def isolated_languages(wordlist: Wordlist) -> list[str]:
+    language, concept = wordlist.language[wordlist.usable], wordlist.concept[wordlist.usable]
+    one_language = np.zeros(len(wordlist.concepts), language.dtype)
+    one_language[concept] = language
+    is_shared = np.isin(concept, concept[language != one_language[concept]])
+    return [wordlist.languages.names[each] for each in np.setdiff1d(language, language[is_shared])]

@@ -1,0 +1,1 @@
+"""Find cognates, align them and export them for phylogenetic tools."""

@@ -1,0 +1,29 @@
+"""
+Find the cognate sets in a wordlist, and write them with it as a new CLDF dataset.
+"""
+
+import argparse
+from pathlib import Path
+
+from cldf_iwsa import cli_util
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    cli_util.add_dataset(parser)
+    cli_util.add_output(parser, "DIR", "the new dataset's folder; if not given, NAME-cognates")
+    cli_util.add_detection_options(parser)
+
+
+@cli_util.command
+def run(args: argparse.Namespace) -> None:
+    from cldf_iwsa.detection import detect
+    from cldf_iwsa.formats.output import check_output
+    from cldf_iwsa.formats.source import open_source
+    from cldf_iwsa.summary import summarise
+
+    source = open_source(args.dataset)
+    output = args.output or Path(f"{source.name}-cognates")
+    check_output(source, output, args.force)
+    result = detect(source, **cli_util.detection_options(args))
+    metadata = result.write(output, args.force)
+    print(*summarise(result), f"Wrote {metadata}", sep="\n")

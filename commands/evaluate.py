@@ -1,0 +1,31 @@
+"""
+Score cognate sets against experts' judgements.
+
+With INFERRED, its sets are scored. Without it, a method runs on GOLD's words and is scored.
+"""
+
+import argparse
+import json
+
+from cldf_iwsa import cli_util
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", metavar="GOLD", help="a dataset with experts' judgements")
+    parser.add_argument(
+        "inferred", metavar="INFERRED", nargs="?", help="a dataset with the same form IDs"
+    )
+    parser.add_argument("--json", action="store_true", help="print the scores as JSON")
+    cli_util.add_detection_options(parser)
+
+
+@cli_util.command
+def run(args: argparse.Namespace) -> None:
+    from cldf_iwsa.evaluation import evaluate
+
+    scores = evaluate(args.gold, args.inferred, **cli_util.detection_options(args))
+    if args.json:
+        print(json.dumps(scores))
+    else:
+        for name, value in scores.items():
+            print(f"{name:<18} {value:.4f}")
