@@ -16,9 +16,20 @@ Run = Callable[[argparse.Namespace], int | None]
 
 DATASET_HELP = (
     "a CLDF metadata file or its folder, a forms.csv, a cldfbench dataset module, "
-    "or a LingPy TSV wordlist"
+    "a LingPy TSV wordlist, or `example` for the bundled one"
 )
-_DETECTION_OPTIONS = ["method", "cluster", "threshold", "languages", "concepts", "model", "pair_candidates", "seed", "threads"]
+_DETECTION_OPTIONS = [
+    "method",
+    "cluster",
+    "threshold",
+    "languages",
+    "concepts",
+    "partial",
+    "model",
+    "pair_candidates",
+    "seed",
+    "threads",
+]
 
 
 def command(run: Run) -> Run:
@@ -55,6 +66,13 @@ def _fail(message: str, status: int = 1) -> int:
 
 def add_dataset(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    add_profile(parser)
+
+
+def add_profile(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--profile", type=Path, metavar="FILE", help="an orthography profile, for forms that are not IPA"
+    )
 
 
 def add_output(
@@ -98,6 +116,7 @@ def add_detection_options(parser: argparse.ArgumentParser) -> None:
         metavar="T",
         help="from 0 to 1; a higher one makes larger sets; if not given, the method's own",
     )
+    parser.add_argument("--partial", action="store_true", help="judge each morpheme on its own")
     add_selection(parser)
     parser.add_argument("--model", type=Path, metavar="FILE", help="a trained or saved model")
     parser.add_argument(

@@ -69,15 +69,19 @@ def square(condensed: Array, size: int) -> Array:
 
 
 @kernel
-def upgma_labels(distances: Array, threshold: float) -> Array:
-    """For each item, the first item of its set. Chains of nearest neighbours keep this quadratic."""
+def upgma_merges(distances: Array, threshold: float) -> tuple[Array, Array]:
+    """Each merge up to the threshold, as the first items of its two sets, and its distance.
+
+    Chains of nearest neighbours keep this quadratic. A set's own merges come before its next.
+    """
     count = len(distances)
     matrix = distances.copy()
     limit = np.float32(threshold)
-    labels, sizes = np.empty(count, np.int32), np.empty(count, np.float32)
+    merges, heights, merged = np.empty((count, 2), np.int32), np.empty(count, np.float32), 0
+    sizes = np.empty(count, np.float32)
     active, chain = np.empty(count, np.int32), np.empty(count + 1, np.int32)
     for item in range(count):
-        labels[item], sizes[item], active[item] = item, 1, item
+        sizes[item], active[item] = 1, item
         matrix[item, item] = np.inf
     remaining, depth = count, 0
     while remaining:
@@ -100,15 +104,26 @@ def upgma_labels(distances: Array, threshold: float) -> Array:
                 matrix[kept, other] = matrix[other, kept] = mean
             matrix[kept, kept] = np.inf
             sizes[kept] += sizes[gone]
-            labels[gone] = kept
+            merges[merged, 0], merges[merged, 1], heights[merged] = kept, gone, nearest
+            merged += 1
         else:
             chain[depth], depth = b, depth + 1
             continue
         remaining -= 1
         for place in range(remaining):
             active[place] = active[place + (active[place] >= gone)]
-    for item in range(count):
-        labels[item] = labels[labels[item]]
+    return merges[:merged], heights[:merged]
+
+
+@kernel
+def upgma_labels(distances: Array, threshold: float) -> Array:
+    """For each item, the first item of its set."""
+    merges, _ = upgma_merges(distances, threshold)
+    labels = np.empty(len(distances), np.int32)
+    for item in range(len(labels)):
+        labels[item] = item
+    for merge in range(len(merges) - 1, -1, -1):
+        labels[merges[merge, 1]] = labels[merges[merge, 0]]
     return labels
 
 

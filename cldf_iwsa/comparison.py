@@ -4,10 +4,12 @@ import numpy as np
 
 from . import sounds
 from .arrays import Array
+from .calibrated.scorer import CalibratedScorer
 from .clustering import square
 from .information import information_content
-from .model import Model
-from .options import Options
+from .model import Model, shipped_parameters
+from .morphemes import morpheme_spans
+from .options import CALIBRATED, Options
 from .parallel import Workers
 from .scoring.correspondences import PaperScorer
 from .wordlist import Wordlist
@@ -21,18 +23,27 @@ class Comparison:
         self, wordlist: Wordlist, options: Options, workers: Workers, model: Model | None = None
     ) -> None:
         self.wordlist, self.options = wordlist, options
+        self.parameters = model and model.parameters or shipped_parameters()
+        fitted = model if model and model.entries else None
         # The wordlist's own forms come first here; the model's follow, and are never judged.
-        self.known, teaches = model.joined_with(wordlist) if model else (wordlist, None)
-        self.words = encode(self.known, sounds.simplified_symbols, teaches=teaches)
-        self.information = information_content(self.words)
-        global_scores = model.scores_for(self.words.alphabet) if model else None
-        self.scorer = PaperScorer(self.words, self.information, options, workers, global_scores)
+        self.known, teaches = fitted.joined_with(wordlist) if fitted else (wordlist, None)
+        is_calibrated = options.method == CALIBRATED
+        spell = sounds.detailed_symbols if is_calibrated else sounds.simplified_symbols
+        spans = morpheme_spans(self.known) if options.partial else None
+        self.words = words = encode(self.known, spell, spans, teaches)
+        self.information = information_content(words)
+        self.scorer: CalibratedScorer | PaperScorer
+        if is_calibrated:
+            self.scorer = CalibratedScorer(self.known, words, self.information, self.parameters, workers)
+        else:
+            scores = fitted.scores_for(words.alphabet) if fitted else None
+            self.scorer = PaperScorer(words, self.information, options, workers, scores)
         self._store = self.scorer.score()
 
     def matrix(self, concept: int, raw: bool = False) -> tuple[Array, Array]:
         """The words of a concept, numbered as in `words`, and the distances between them."""
         start, stop = self.words.concept_starts[concept : concept + 2].tolist()
-        stored = self._store.read(concept)
+        stored = self._store.read(range(concept, concept + 1))
         matrix = square(stored if raw else self.scorer.distances(stored), stop - start)
         members = np.arange(start, stop)
         if self.known is not self.wordlist:
@@ -41,4 +52,7 @@ class Comparison:
         return members, matrix
 
     def fitted_model(self) -> Model:
-        return Model.fitted(self.options.method, self.known, self.words, self.scorer.global_scores)
+        entries = Model.entries_of(self.known, self.words)
+        if self.options.method == CALIBRATED:
+            return Model(CALIBRATED, self.parameters, entries)
+        return Model(self.options.method, None, entries, self.words.alphabet, self.scorer.global_scores)

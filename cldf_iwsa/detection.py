@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from . import clustering, confidence
+from . import clustering
 from .arrays import Array
+from .calibrated.confidence import confidence
 from .comparison import Comparison
 from .errors import InputError
 from .formats.source import open_source
@@ -26,7 +27,9 @@ def detect(
     threshold: float | None = None,
     languages: Iterable[str] | None = None,
     concepts: Iterable[str] | None = None,
+    partial: bool = False,
     model: Any = None,
+    profile: Any = None,
     pair_candidates: float = DEFAULT_PAIR_CANDIDATES,
     seed: int = 0,
     threads: int | None = None,
@@ -41,10 +44,10 @@ def detect(
     if model and method not in (None, model.method):
         raise InputError(f"The model is for the method {model.method}, not {method}.")
     method = model.method if model else method or DEFAULT_METHOD
-    options = Options(method, cluster, threshold, seed, pair_candidates)
+    options = Options(method, cluster, threshold, seed, pair_candidates, partial)
     if threads is not None and threads < 1:
         raise InputError(f"At least one thread is needed, not {threads}.")
-    opened = None if isinstance(source, Wordlist) else open_source(source)
+    opened = None if isinstance(source, Wordlist) else open_source(source, partial, profile)
     wordlist = (opened.wordlist if opened else source).select(languages, concepts)
     _require_two_languages(
         wordlist, str(opened.path or "The wordlist") if opened else "The wordlist"
@@ -70,6 +73,8 @@ def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tup
     labels = np.full(len(comparison.words), -1, np.int64)
     sureness = np.full(len(comparison.words), np.nan)
 
+    network = comparison.parameters.confidence_network
+
     def cluster_concepts(concepts: range) -> None:
         for concept in concepts:
             members, matrix = comparison.matrix(concept)
@@ -78,7 +83,7 @@ def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tup
             else:
                 found = clustering.infomap_labels(matrix, options.cutoff, options.seed)
             labels[members] = members[found]
-            sureness[members] = confidence.margins(matrix, found, float(options.cutoff))
+            sureness[members] = confidence(matrix, found, network)[0]
 
     workers.run(cluster_concepts, concept_groups(comparison.words), "Clustering")
     return labels, sureness

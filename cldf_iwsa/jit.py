@@ -2,26 +2,39 @@
 
 import logging
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 from zlib import crc32
 
 import numba
 from numba.core import event
 
-_LANES_VERSION = crc32(Path(__file__).with_name("lanes.py").read_bytes())
-
 log = logging.getLogger("cldf_iwsa")
 
 # Kernels release the GIL and `parallel` spreads them over threads: numba's own `parallel=True`
 # compiles several times slower, and can neither show progress nor be interrupted.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_HELPER_OPTIONS: dict[str, Any] = {"no_cpython_wrapper": True, "forceinline": True}
+
+
+@cache
+def _checksum(path: str) -> int:
+    return crc32(Path(path).read_bytes())
+
+
+def _imported_code(function: Callable[..., Any]) -> set[str]:
+    """The other files whose compiled code a function may call."""
+    imported = (getattr(value, "py_func", None) for value in function.__globals__.values())
+    files = {each.__code__.co_filename for each in imported if isinstance(each, FunctionType)}
+    return {*files, str(Path(__file__).with_name("lanes.py"))} - {function.__code__.co_filename}
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first use, and keep the machine code for later runs."""
-    # The cache watches only the kernel's own file, and names its entries after the function.
-    function.__qualname__ += f"_{_LANES_VERSION:x}"
+    # The cache watches only the kernel's own file, but names its entries after the function.
+    function.__qualname__ += f"_{sum(map(_checksum, _imported_code(function))):x}"
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # Neither the installation nor the user's cache folder is writable.
@@ -29,11 +42,8 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A part of a kernel that Python never calls.
-
-    Keep it in its callers' file: numba's cache notices no edit to another file.
-    """
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    """A part of a kernel that Python never calls."""
+    return numba.njit(**_OPTIONS, **_HELPER_OPTIONS)(function)
 
 
 class _CompilationNotice(event.Listener):

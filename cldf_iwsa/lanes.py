@@ -213,3 +213,20 @@ def sqrt(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
 def largest(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
     """`largest(vector)`: the greatest of integer lanes."""
     return _call(builder, f"llvm.vector.reduce.smax.v{LANES}i32", _INT, vector)
+
+
+@_operation(lambda vector: types.float32 if vector == FLOATS else None)
+def total(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
+    """`total(vector)`: the sum of float lanes, added in the same order on every machine."""
+    for half in (8, 4, 2, 1):
+        turned = ir.Constant(_LLVM[INTS], [(lane + half) % LANES for lane in range(LANES)])
+        vector = builder.fadd(vector, builder.shuffle_vector(vector, vector, turned))
+    return builder.extract_element(vector, _INT(0))
+
+
+@_operation(lambda vector: FLOATS if vector == FLOATS else None)
+def rough_log2(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
+    """`rough_log2(vector)`: exact at powers of two and linear between them, so within 0.09."""
+    bits = builder.sitofp(builder.bitcast(vector, _LLVM[INTS]), vector.type)
+    scaled = builder.fmul(bits, ir.Constant(vector.type, [2.0**-23] * LANES))
+    return builder.fsub(scaled, ir.Constant(vector.type, [127.0] * LANES))

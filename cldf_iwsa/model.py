@@ -3,17 +3,22 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Array
+from .calibrated.parameters import Parameters
 from .formats.archive import damaged, read_archive, write_archive
-from .options import METHODS
+from .options import CALIBRATED, METHODS
 from .wordlist import Wordlist
 from .words import Words
+
+
+SHIPPED = Path(__file__).parent / "models" / "calibrated.zip"
 
 
 class Entry(NamedTuple):
@@ -24,52 +29,47 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """The global sound scores, and the words that they were learnt from.
+    """What was trained on experts' judgements, what was fitted to a wordlist, or both.
 
-    Information content and language-pair scores follow from those words, and are derived again
-    when needed: for many languages they would be far larger than the words.
+    A fitted model keeps its words. Information content and language-pair scores follow from them,
+    and are derived again when needed: for many languages they would be far larger than the words.
     """
 
     method: str
-    entries: Sequence[Entry]
-    alphabet: Sequence[str]
-    global_scores: Array
+    parameters: Parameters | None = None  # of the calibrated method
+    entries: Sequence[Entry] = ()
+    alphabet: Sequence[str] = ()  # with `global_scores`, of the paper's methods
+    global_scores: Array = field(default_factory=lambda: np.zeros((0, 0), np.float32))
 
-    @classmethod
-    def fitted(cls, method: str, wordlist: Wordlist, words: Words, global_scores: Array) -> "Model":
-        forms = np.unique(words.spans.form[words.teaches]).tolist()
-        return cls(
-            method, sorted(_entry(wordlist, f) for f in forms), words.alphabet, global_scores
-        )
+    @staticmethod
+    def entries_of(wordlist: Wordlist, words: Words) -> list[Entry]:
+        return sorted(_entry(wordlist, f) for f in np.unique(words.spans.form[words.teaches]).tolist())
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
         description = {
             "method": self.method,
-            "alphabet": list(self.alphabet),
+            "provenance": self.parameters.provenance if self.parameters else {},
+            "alphabet": self.alphabet,
             "words": self.entries,
         }
-        write_archive(
-            Path(path), "model", description, {"global_scores": self.global_scores}, force
-        )
+        arrays = self.parameters.arrays() if self.parameters else {"global_scores": self.global_scores}
+        write_archive(Path(path), "model", description, arrays, force)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Model":
         description, arrays = read_archive(Path(path), "model")
         try:
-            model = cls(
-                description["method"],
-                [Entry(*map(str, entry)) for entry in description["words"]],
-                [str(symbol) for symbol in description["alphabet"]],
-                arrays["global_scores"].astype(np.float32),
-            )
-            if (
-                model.method not in METHODS
-                or model.global_scores.shape != (len(model.alphabet),) * 2
-            ):
+            method = description["method"]
+            entries = [Entry(*map(str, entry)) for entry in description["words"]]
+            if method == CALIBRATED:
+                return cls(method, Parameters.from_arrays(arrays, description["provenance"]), entries)
+            alphabet = [str(symbol) for symbol in description["alphabet"]]
+            scores = arrays["global_scores"].astype(np.float32)
+            if method not in METHODS or len(alphabet) < 2 or scores.shape != (len(alphabet),) * 2:
                 raise ValueError("its parts do not fit together")
+            return cls(method, None, entries, alphabet, scores)
         except (KeyError, TypeError, ValueError) as error:
             raise damaged(Path(path), "model", error) from None
-        return model
 
     def joined_with(self, wordlist: Wordlist) -> tuple[Wordlist, Array]:
         """The wordlist followed by the model's other words, and which forms to learn from.
@@ -106,6 +106,13 @@ class Model:
         new = np.flatnonzero(places < 0)
         scores[new, new] = self.global_scores.diagonal()[1:].mean()
         return np.ascontiguousarray(scores)
+
+
+@cache
+def shipped_parameters() -> Parameters:
+    parameters = Model.load(SHIPPED).parameters
+    assert parameters
+    return parameters
 
 
 def _entry(wordlist: Wordlist, form: int) -> Entry:

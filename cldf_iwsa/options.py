@@ -15,14 +15,16 @@ class Method(NamedTuple):
     thresholds: tuple[float, float]  # for each of `CLUSTERINGS`
 
 
+CALIBRATED = "calibrated"
 METHODS = {
-    "ned": Method(False, False, False, (0.75, 0.6)),
-    "nwd": Method(True, False, False, (0.35, 0.3)),
-    "nwdsc": Method(True, False, True, (0.35, 0.3)),
-    "iwd": Method(True, True, False, (0.35, 0.3)),
-    "iwdsc": Method(True, True, True, (0.35, 0.3)),
+    CALIBRATED: Method(True, True, True, (0.55, 0.55)),
+    "ned": Method(False, False, False, (0.7, 0.65)),
+    "nwd": Method(True, False, False, (0.7, 0.5)),
+    "nwdsc": Method(True, False, True, (0.8, 0.6)),
+    "iwd": Method(True, True, False, (0.65, 0.45)),
+    "iwdsc": Method(True, True, True, (0.75, 0.55)),
 }
-DEFAULT_METHOD = "iwdsc"
+DEFAULT_METHOD = CALIBRATED
 CLUSTERINGS = ("upgma", "infomap")
 DEFAULT_PAIR_CANDIDATES = 0.7
 
@@ -36,6 +38,7 @@ class Options:
     threshold: float | None = None  # None: the method's own
     seed: int = 0
     pair_candidates: float = DEFAULT_PAIR_CANDIDATES
+    partial: bool = False  # whether each morpheme is judged on its own
 
     def __post_init__(self) -> None:
         for value, known, what in (

@@ -4,7 +4,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Callable, Sequence
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from .jit import kernel
 from .parallel import Workers
 from .words import Words
 
-PARTNERS_IN_TILE = 32
+PAIRS_IN_TILE = 10_000
+_MOST_PARTNERS_IN_TILE = 48
 PAIRS_IN_MEMORY = 16_000_000
 _LENGTH_CLASSES = 32
 
@@ -54,9 +55,9 @@ class Tile(NamedTuple):
         return Pairs(*found).by_length(words)
 
 
-def tiles_of(language: int, languages: int) -> list[Tile]:
-    starts = range(language + 1, languages, PARTNERS_IN_TILE)
-    later = [Tile(language, start, min(start + PARTNERS_IN_TILE, languages)) for start in starts]
+def tiles_of(language: int, languages: int, step: int) -> list[Tile]:
+    starts = range(language + 1, languages, step)
+    later = [Tile(language, start, min(start + step, languages)) for start in starts]
     return [*later, Tile.own(language)]
 
 
@@ -78,7 +79,7 @@ def sample_same_concept(words: Words, most: int, random: np.random.Generator) ->
 class PairStore:
     """A float for each pair of words of one concept: written by language, read by concept.
 
-    Languages are taken in bands. One band stays in memory, and the others wait in a temporary file.
+    Many languages are taken in bands, which wait in a temporary file.
     """
 
     def __init__(self, words: Words) -> None:
@@ -97,42 +98,70 @@ class PairStore:
             self._row_starts[inside] = row_starts[:-1][inside]
             self._concept_starts.append(row_starts[starts])
         self._file_starts = offsets_of([each[-1] for each in self._concept_starts])
-        self._last_band = np.zeros(0, np.float32)
-        self._lock = threading.Lock()
-        if len(self._bands) > 1:
-            self._file: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115
+        language_pairs = len(words.languages) ** 2 // 2
+        fitting = PAIRS_IN_TILE * language_pairs // max(in_language.sum(), 1)
+        self._partners_in_tile = int(np.clip(fitting, 1, _MOST_PARTNERS_IN_TILE))
+        if len(self._bands) == 1:
+            self._values = np.zeros(self._file_starts[-1], np.float32)
+        else:
+            self._lock = threading.Lock()
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115
             weakref.finalize(self, self._file.close)
 
-    def fill(self, score: Callable[[Tile, Pairs], Array], workers: Workers, title: str) -> None:
+    def fill(
+        self, score: Callable[[Tile, Pairs, Array], Array], workers: Workers, title: str
+    ) -> None:
+        """Set every value, from its tile, its pair and its present value (at first 0)."""
+        count = len(self._words.languages)
         for band, languages in enumerate(self._bands):
-            values = np.empty(self._concept_starts[band][-1], np.float32)
+            values = self._part(band, range(len(self._words.concepts)))
 
             def fill_tile(tile: Tile, values: Array = values) -> None:
                 pairs = tile.pairs(self._words)
                 if len(pairs.first):
-                    _scatter(values, self._row_starts, *pairs, score(tile, pairs))
+                    places = _places(self._row_starts, *pairs)
+                    values[places] = score(tile, pairs, values[places])
 
-            count = len(self._words.languages)
-            tiles = [tile for each in languages.tolist() for tile in tiles_of(each, count)]
+            step = self._partners_in_tile
+            tiles = [tile for each in languages.tolist() for tile in tiles_of(each, count, step)]
             part = f" ({band + 1} of {len(self._bands)})" if len(self._bands) > 1 else ""
             workers.run(fill_tile, tiles, title + part)
-            if band == len(self._bands) - 1:
-                self._last_band = values
-            else:
-                self._file.write(values.data)
+            self._save(band, 0, values)
 
-    def read(self, concept: int) -> Array:
-        """The concept's values as a condensed matrix: each word's row holds its later words."""
-        parts = []
-        for band, starts in enumerate(self._concept_starts[:-1]):
-            part = np.empty(starts[concept + 1] - starts[concept], np.float32)
+    def read(self, concepts: range) -> Array:
+        """Each concept's values as a condensed matrix: a word's row holds its later words."""
+        if len(self._bands) == 1:
+            return self._part(0, concepts)
+        bands = range(len(self._bands))
+        return np.concatenate([self._part(b, range(c, c + 1)) for c in concepts for b in bands])
+
+    def write(self, concepts: range, values: Array) -> None:
+        """The reverse of `read`."""
+        if len(self._bands) == 1:
+            self._part(0, concepts)[:] = values
+            return
+        for concept in concepts:
+            for band, starts in enumerate(self._concept_starts):
+                size = starts[concept + 1] - starts[concept]
+                self._save(band, concept, values[:size])
+                values = values[size:]
+
+    def _part(self, band: int, concepts: range) -> Array:
+        start, stop = self._concept_starts[band][[concepts.start, concepts.stop]]
+        if len(self._bands) == 1:
+            return self._values[start:stop]
+        part = np.zeros(stop - start, np.float32)
+        with self._lock:
+            self._file.seek((self._file_starts[band] + start) * part.itemsize)
+            self._file.readinto(part.data)
+        return part
+
+    def _save(self, band: int, concept: int, values: Array) -> None:
+        if len(self._bands) > 1:
             with self._lock:
-                self._file.seek((self._file_starts[band] + starts[concept]) * part.itemsize)
-                self._file.readinto(part.data)  # type: ignore[attr-defined]
-            parts.append(part)
-        starts = self._concept_starts[-1]
-        last = self._last_band[starts[concept] : starts[concept + 1]]
-        return np.concatenate([*parts, last]) if parts else last
+                start = self._file_starts[band] + self._concept_starts[band][concept]
+                self._file.seek(start * values.itemsize)
+                self._file.write(values.data)
 
 
 def concept_groups(words: Words, pairs_in_group: int = 20_000) -> Sequence[range]:
@@ -144,9 +173,11 @@ def concept_groups(words: Words, pairs_in_group: int = 20_000) -> Sequence[range
 
 
 @kernel
-def _scatter(values: Array, row_starts: Array, first: Array, second: Array, found: Array) -> None:
+def _places(row_starts: Array, first: Array, second: Array) -> Array:
+    places = np.empty(len(first), np.int64)
     for pair in range(len(first)):
-        values[row_starts[first[pair]] + second[pair] - first[pair] - 1] = found[pair]
+        places[pair] = row_starts[first[pair]] + second[pair] - first[pair] - 1
+    return places
 
 
 @kernel

@@ -12,12 +12,12 @@ import numpy as np
 from .arrays import Array
 from .clustering import similarity_graph
 from .comparison import Comparison
-from .confidence import DOUBT_BELOW
+from .calibrated.confidence import DOUBT_BELOW
 from .errors import InputError
 from .formats.names import distinct_identifiers
 from .formats.output import write_dataset
 from .formats.source import Source
-from .judgements import Judgements
+from .judgements import Judgements, Slice
 from .model import Model
 from .pairs import Tile
 from .wordlist import Wordlist
@@ -48,7 +48,7 @@ class Result:
 
     @cached_property
     def judgements(self) -> Judgements:
-        """One row for each judged form, in the order of the input."""
+        """One row for each judged form, or morpheme, in the order of the input."""
         words = self.comparison.words
         judged = np.flatnonzero(self.labels >= 0)
         judged = judged[np.argsort(words.spans.start[judged])]
@@ -58,11 +58,18 @@ class Result:
             words.spans.form[judged],
             self._set_ids(self.labels[judged]),
             [self.comparison.options.method] * rows,
-            [()] * rows,
+            self._slices(judged),
             [""] * rows,
             sureness,
             sureness < DOUBT_BELOW,
         )
+
+    def _slices(self, judged: Array) -> list[Slice]:
+        if not self.comparison.options.partial:
+            return [()] * len(judged)
+        form, start, stop = (column[judged] for column in self.comparison.words.spans)
+        base = self.wordlist.offsets[form]
+        return list(map(tuple, map(range, (start - base).tolist(), (stop - base).tolist())))
 
     def _set_ids(self, labels: Array) -> list[str]:
         """`hand-1`, `hand-2` and so on, from the largest set of a concept to the smallest."""
@@ -145,7 +152,7 @@ class Result:
         ]
 
     def correspondences(self, first: str, second: str) -> dict[tuple[str, str], float]:
-        """The score of each symbol of one language with each of another, best first. `-` is a gap."""
+        """The score of each symbol of one language with each of another, best first."""
         words = self.comparison.words
         a, b = (self._language(name) for name in (first, second))
         table = self.comparison.scorer.tile_scores(Tile(min(a, b), max(a, b), max(a, b) + 1))

@@ -5,7 +5,10 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-PLACES = ["bilabial", "labiodental", "dental", "alveolar", "postalveolar", "retroflex", "alveolopalatal", "palatal", "velar", "uvular", "pharyngeal", "glottal"]
+PLACES = (
+    "bilabial", "labiodental", "dental", "alveolar", "postalveolar", "retroflex", "alveolopalatal",
+    "palatal", "velar", "uvular", "pharyngeal", "glottal",
+)  # fmt: skip
 
 # One cell for each place, as in the IPA chart. A comma parts voiceless from voiced letters.
 _CONSONANT_CHART = {
@@ -60,6 +63,19 @@ VOWELS = {
     for rounded, letter in enumerate(cell.strip("-").split(","))
     if letter
 }
+
+# The sound classes of the Automated Similarity Judgment Program (Brown et al. 2008).
+_ASJP_LETTERS = {
+    "p": "p ɸ pɸ pf", "b": "b β ɓ bβ bv ʙ", "f": "f", "v": "v ⱱ", "m": "m ɱ", "w": "w ʍ ʋ ɰ",
+    "8": "θ ð tθ dð", "t": "t ʈ", "d": "d ɖ ɗ ᶑ", "s": "s", "z": "z", "c": "ts dz", "n": "n ɳ",
+    "r": "r ɾ ɽ ɹ ɻ ʀ ɺ", "l": "l ɫ", "S": "ʃ ʂ ɕ ç", "Z": "ʒ ʐ ʑ ʝ", "C": "tʃ ʈʂ tɕ",
+    "j": "dʒ ɖʐ dʑ", "T": "c ɟ ȶ ȡ ʄ cç ɟʝ", "5": "ɲ ȵ", "y": "j ɥ", "k": "k kx", "g": "g ɠ gɣ",
+    "x": "x ɣ", "N": "ŋ ɴ", "q": "q qχ", "G": "ɢ ʛ ɢʁ", "X": "χ ʁ ħ ʕ ʜ ʢ", "7": "ʔ ʡ", "h": "h ɦ",
+    "L": "ɭ ȴ ʎ ʟ ɬ ɮ tɬ dɮ", "!": "ʘ ǀ ǃ ǁ ǂ", "i": "i ɪ y ʏ", "e": "e ø", "E": "æ ɛ œ ɶ",
+    "3": "ɨ ɘ ə ɜ ʉ ɵ ɞ ɿ ʮ", "a": "a ɐ ɑ", "u": "ɯ u ʊ", "o": "ɤ ʌ o ɔ ɒ",
+}  # fmt: skip
+ASJP_CLASSES = tuple(_ASJP_LETTERS)
+ASJP_CLASS = {letter: name for name, letters in _ASJP_LETTERS.items() for letter in letters.split()}
 
 NASALISED = "\u0303"
 TIES = "\u0361\u035c"
@@ -157,3 +173,8 @@ def simplified_symbols(sound: Sound) -> list[str]:
     """Dellert's simplified IPA: a long sound twice, some marks apart, no tones or boundaries."""
     letters = [sound.letter] * (1 + sound.long) if sound.is_spoken else []
     return letters + [mark for mark in sound.marks if mark in _MARKS_AS_SYMBOLS]
+
+
+def detailed_symbols(sound: Sound) -> list[str]:
+    """One symbol for each consonant or vowel, with its marks but not its length."""
+    return [sound.letter + sound.marks] if sound.is_spoken else []

@@ -16,7 +16,7 @@ from .wordlist import Wordlist
 
 GAP = "-"
 MAX_SYMBOLS = 2_000
-MAX_FORMS_IN_CONCEPT = 10_000
+MAX_FORMS_IN_CONCEPT = 5_000
 
 Speller = Callable[[sounds.Sound], list[str]]
 
@@ -108,8 +108,8 @@ def encode(
 
     content = _fingerprints(alphabet, symbols, offsets)
     language_order, concept_order = _canonical_orders(content, language, concept, teaching)
-    language = np.argsort(language_order).astype(np.int32)[language]
-    concept = np.argsort(concept_order).astype(np.int32)[concept]
+    language = np.argsort(language_order)[language]
+    concept = np.argsort(concept_order)[concept]
     order = np.lexsort((_written_fingerprints(wordlist, spans), content, language, concept))
 
     lengths = np.diff(offsets)[order] + 1
@@ -124,8 +124,8 @@ def encode(
         new_offsets,
         segment,
         Spans(*(column[order] for column in spans)),
-        language[order],
-        concept[order],
+        language[order].astype(np.int32),
+        concept[order].astype(np.int32),
         languages[language_order],
         concepts[concept_order],
         teaching[order],

@@ -21,7 +21,7 @@ def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.formats.source import open_source
     from cldf_iwsa.summary import summarise
 
-    source = open_source(args.dataset)
+    source = open_source(args.dataset, args.partial, args.profile)
     output = args.output or Path(f"{source.name}-cognates")
     check_output(source, output, args.force)
     result = detect(source, **cli_util.detection_options(args))

@@ -64,19 +64,14 @@ class Layout:
         return replace(self, weights=weights)
 
     def align(self, table: Array, pairs: Pairs, trace: bool = False) -> Aligned:
-        return Aligned(
-            *kernels.align(
-                self.across,
-                self.down,
-                self.origin,
-                self.weights,
-                self.words.offsets,
-                self.longest,
-                table.ravel(),
-                *pairs,
-                trace,
-            )
-        )
+        return Aligned(*kernels.align(*self._for_kernels, table.ravel(), *pairs, trace))
+
+    def local_scores(self, table: Array, pairs: Pairs, gap: float) -> Array:
+        return kernels.local_scores(*self._for_kernels, table.ravel(), *pairs, gap)
+
+    @property
+    def _for_kernels(self) -> tuple[Array, Array, int, Array, Array, int]:
+        return self.across, self.down, self.origin, self.weights, self.words.offsets, self.longest
 
     def count(self, path: Array, counts: Array) -> None:
         kernels.count_columns(

@@ -1,8 +1,8 @@
 """Information-weighted global alignment of many word pairs, sixteen side by side.
 
 Words are rows of flat arrays, each led by a gap (see `Words`). A column of positions p and q
-scores `table[across[p] + down[q] - origin]`, times the quadratic mean of the two weights, or times the
-one weight if the other side is a gap. Pairs come in any order, but run fastest sorted by length.
+scores `table[across[p] + down[q] - origin]`, times the quadratic mean of the two weights, or
+times the one weight if the other side is a gap. Pairs run fastest when sorted by length.
 """
 
 from typing import Any
@@ -30,6 +30,14 @@ DIAGONAL, UP, LEFT = 0, 1, 2
 
 
 @helper
+def _locate(offsets: Array, words: Array, batch: int) -> tuple[Any, Any]:
+    """The starts and lengths of sixteen words; past the end, the last word repeats."""
+    word = gather(words, minimum(lane_numbers() + batch, len(words) - 1))
+    start = gather(offsets, word)
+    return start, gather(offsets, word + 1) - start - 1
+
+
+@helper
 def _pack(
     codes: Array, weights: Array, start: Any, length: Any, packed: Array, scaled: Array
 ) -> int:
@@ -44,8 +52,8 @@ def _pack(
 
 @kernel
 def align(
-    across: Array, down: Array, origin: int, weights: Array, offsets: Array, longest: int, table: Array,
-    first: Array, second: Array, trace: bool,
+    across: Array, down: Array, origin: int, weights: Array, offsets: Array, longest: int,
+    table: Array, first: Array, second: Array, trace: bool,
 ) -> tuple[Array, Array, Array]:  # fmt: skip
     """The score and the number of columns of each pair's best alignment, and with `trace` those
     columns: rows of two positions, pair after pair. Ties prefer a match, then a gap in `second`.
@@ -68,11 +76,8 @@ def align(
     moves = np.empty(side * (longest + 1), np.int32)
 
     for batch in range(0, pairs, LANES):
-        members = minimum(lane_numbers() + batch, pairs - 1)
-        word_a, word_b = gather(first, members), gather(second, members)
-        start_a, start_b = gather(offsets, word_a), gather(offsets, word_b)
-        length_a = gather(offsets, word_a + 1) - start_a - 1
-        length_b = gather(offsets, word_b + 1) - start_b - 1
+        start_a, length_a = _locate(offsets, first, batch)
+        start_b, length_b = _locate(offsets, second, batch)
         height = _pack(across, weights, start_a, length_a, codes_a, weights_a)
         width = _pack(down, weights, start_b, length_b, codes_b, weights_b)
         stride = (width + 1) * LANES
@@ -134,6 +139,40 @@ def align(
                 i, j = i - uses_a, j - uses_b
             filled += lengths[batch + lane]
     return scores[:pairs], lengths[:pairs], path[:filled]
+
+
+@kernel
+def local_scores(
+    across: Array, down: Array, origin: int, weights: Array, offsets: Array, longest: int,
+    table: Array, first: Array, second: Array, gap: float,
+) -> Array:  # fmt: skip
+    """Each pair's best stretch (Smith–Waterman), under mean weights and one gap score."""
+    scores = np.empty(len(first) + LANES, np.float32)
+    side = (longest + 1) * LANES
+    codes_a, codes_b = np.empty(side, np.int32), np.empty(side, np.int32)
+    weights_a, weights_b = np.empty(side, np.float32), np.empty(side, np.float32)
+    best = np.empty(side, np.float32)
+    for batch in range(0, len(first), LANES):
+        start_a, length_a = _locate(offsets, first, batch)
+        start_b, length_b = _locate(offsets, second, batch)
+        height = _pack(across, weights, start_a, length_a, codes_a, weights_a)
+        width = _pack(down, weights, start_b, length_b, codes_b, weights_b)
+        top = floats(0)
+        for j in range(width + 1):
+            store(best, j * LANES, top)
+        for i in range(1, height + 1):
+            code, weight = load(codes_a, i * LANES) - origin, load(weights_a, i * LANES)
+            last_column = where(length_a >= i, length_b * LANES, 0)
+            score = corner = floats(0)
+            for j in range(LANES, (width + 1) * LANES, LANES):
+                above = load(best, j)
+                match = gather(table, code + load(codes_b, j)) * (weight + load(weights_b, j))
+                score = maximum(maximum(corner + match * 0.5, 0), maximum(above, score) + gap)
+                store(best, j, score)
+                top = where(last_column >= j, maximum(top, score), top)
+                corner = above
+        store(scores, batch, top)
+    return scores[: len(first)]
 
 
 @kernel

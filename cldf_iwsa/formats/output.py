@@ -171,7 +171,7 @@ def _carry_over(package: Package, metadata: Json, folder: Path) -> None:
 
 
 def _companions(package: Package) -> Iterator[str]:
-    """Sources, media, documents and other datasets in the folder; never files that it does not name."""
+    """Sources, media, documents and other datasets in the folder, but no stray file."""
     assert package.metadata_path
     yield _bibliography(package)
     media = package.component("MediaTable")

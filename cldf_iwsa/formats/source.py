@@ -18,6 +18,7 @@ from .cognates import judgement_tables, read_judgements
 from .forms import read_wordlist
 from .tables import stored_file
 
+EXAMPLE = Path(__file__).parent.parent / "example" / "example.tsv"
 Kind = Literal["expert", "inferred"]
 # Sets that span concepts exist, but none spans this many: it is a placeholder for "not judged".
 _CONCEPTS_OF_A_PLACEHOLDER = 2
@@ -72,7 +73,7 @@ class Source:
         return found.take(np.flatnonzero(~is_zero))
 
 
-def open_source(given: Any, partial: bool = False) -> Source:
+def open_source(given: Any, partial: bool = False, profile: Any = None) -> Source:
     """Open a path, a pycldf Dataset or a LingPy Wordlist.
 
     Of a flat file's columns COGID and COGIDS, `partial` prefers the second.
@@ -91,7 +92,7 @@ def open_source(given: Any, partial: bool = False) -> Source:
             package = flat.as_package(flat.lingpy_table(given), [], partial)
         else:
             raise TypeError(
-                f"Expected a path, a pycldf Dataset or a LingPy Wordlist, not {type(given).__name__}."
+                f"Expected a path, a pycldf Dataset or a LingPy Wordlist, not {type(given)}."
             )
         return Source(_name(path), path, package, *read_wordlist(package))
 
@@ -112,6 +113,8 @@ def _dataset_file(given: str | os.PathLike[str] | pycldf.Dataset) -> Path:
             return metadata
         return metadata.with_name(str(given["FormTable"].url))
     path = Path(given)
+    if given == "example" and not path.exists():
+        return EXAMPLE
     if path.is_dir():
         return _file_in_folder(path)
     if path.suffix == ".py" and path.is_file() or not stored_file(path):

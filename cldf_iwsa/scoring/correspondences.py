@@ -14,7 +14,7 @@ from ..parallel import Workers
 from ..words import Words
 
 SMOOTHING = 0.2
-ROUNDS = 3
+ROUNDS = 3  # the first of the global ones aligns by edit distance
 FIRST_CANDIDATES = 0.35  # an edit distance
 GLOBAL_CANDIDATES = 0.6
 GLOBAL_PAIRS = 1_000_000
@@ -108,9 +108,13 @@ def learn_global_scores(words: Words, weights: Array, seed: int, workers: Worker
     table = scores_from(count_columns(jobs, first_candidates))
     everything = np.argsort(words.lengths, kind="stable").astype(np.int32)
     selves = np.empty(len(words), np.float32)
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS - 1):
         selves[everything] = self_scores(layout, table, everything)
+        gaps = table[0]
         table = scores_from(count_columns(jobs, later_candidates))
+        # Gaps in `expected` come from edit alignments, so only the first round's compare with
+        # them. Estimated again, gaps get cheaper each round, until no two vowels are ever aligned.
+        table[0] = table[:, 0] = gaps
     return table
 
 
@@ -150,7 +154,7 @@ class PaperScorer:
             return self._learn_tile(tile, tile.pairs(self.words))[1]
         return self._local.for_tile(tile, self.global_scores)[1]
 
-    def _tile_distances(self, tile: Tile, pairs: Pairs) -> Array:
+    def _tile_distances(self, tile: Tile, pairs: Pairs, _: Array) -> Array:
         if not self._options.switches.learns_sounds:
             return edit_distances(self._global, self.global_scores, pairs)
         if not self._options.switches.pair_models:
@@ -171,7 +175,7 @@ class PaperScorer:
 
     @cached_property
     def _own_models(self) -> tuple[Array, list[Array]]:
-        """Under each language's model of itself: its words' self-scores, its synonyms' distances."""
+        """Self-scores, and the distances of synonyms, under each language's model of itself."""
         selves = self._global_selves.copy()
 
         def learn(language: int) -> Array:

@@ -1,0 +1,1 @@
+"""The default method: from evidence about two words to the probability that they are cognate."""

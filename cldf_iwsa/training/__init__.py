@@ -1,0 +1,1 @@
+"""Makes trained parameters. Only this package imports heavy machine-learning libraries."""

@@ -1,0 +1,54 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cldf_iwsa import sounds
+from cldf_iwsa.segmentation import languages_in_ipa, segment_ipa
+
+
+def symbols(text):
+    parsed = (sound for segment in text.split() for sound in sounds.parse(segment))
+    return " ".join(symbol for sound in parsed for symbol in sounds.simplified_symbols(sound))
+
+
+@pytest.mark.parametrize(
+    ("segments", "wanted"),
+    [
+        ("sˠ uː lʲ", "s ˠ u u l ʲ"),
+        ("ˈaɪ̯ t͡sʰ ⁵⁵", "a ɪ ts ʰ"),
+        ("ʧ tʃ t͡ʃ č", "tʃ tʃ tʃ tʃ"),
+        ("ã a\u0303 ç c\u0327", "a \u0303 a \u0303 ç ç"),
+        ("ɡ g a:", "g g a a"),
+        ("ou/u x/ q/k.i +t + ⁿd", "u k i t n d"),
+    ],
+)
+def test_simplified_symbols(segments, wanted):
+    assert symbols(segments) == wanted
+
+
+def test_every_letter_has_a_class():
+    assert sounds.ASJP_CLASS.keys() == sounds.CONSONANTS.keys() | sounds.VOWELS.keys()
+
+
+@pytest.mark.parametrize(
+    ("form", "wanted"),
+    [
+        ("t͡ʃiːma", "t͡ʃ iː m a"),
+        ("ˈtsʰã.ka", "ˈtsʰ ã k a"),
+        ("ŋit¹ tʰew¹¹", "ŋ i t ¹ + tʰ e w ¹¹"),
+        ("-ⁿda-", "ⁿd a"),
+    ],
+)
+def test_segmenting(form, wanted):
+    assert segment_ipa(form) == wanted.split()
+
+
+@given(st.text(max_size=12))
+def test_any_text_gives_segments_without_spaces(text):
+    assert all(segment and segment.split() == [segment] for segment in segment_ipa(text))
+
+
+def test_spelling_is_told_from_ipa():
+    forms = {"ipa": ["ʃiːp", "hænd"], "spelt": ["käsi", "pää", "kala"], "plain": ["kala", "mana"]}
+    assert languages_in_ipa(forms, others_are_segmented=False) == {"ipa", "plain"}
+    assert languages_in_ipa(forms, others_are_segmented=True) == {"ipa"}
