@@ -14,6 +14,13 @@ _MODULE_OF = {
     "upgma": "clustering",
     "infomap": "clustering",
     "InputError": "errors",
+    "align": "alignment.api",
+    "align_pairs": "alignment.api",
+    "LexStat": "compat.lexstat",
+    "IWDSC": "compat.lexstat",
+    "Partial": "compat.partial",
+    "export": "exports.api",
+    "tree": "trees.api",
 }
 __all__ = list(_MODULE_OF)
 

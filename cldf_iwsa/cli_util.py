@@ -18,6 +18,7 @@ DATASET_HELP = (
     "a CLDF metadata file or its folder, a forms.csv, a cldfbench dataset module, "
     "a LingPy TSV wordlist, or `example` for the bundled one"
 )
+_TRAINING_LIBRARIES = ("torch", "gensim", "matplotlib")
 _DETECTION_OPTIONS = [
     "method",
     "cluster",
@@ -46,6 +47,10 @@ def command(run: Run) -> Run:
             return _fail("Interrupted.", 130)
         except InputError as error:
             return _fail(str(error))
+        except ModuleNotFoundError as error:
+            if (error.name or "").partition(".")[0] not in _TRAINING_LIBRARIES:
+                raise
+            return _fail(f"This needs {error.name}. Install cldf_iwsa with its extra [train].")
         except MemoryError:
             return _fail(
                 "Out of memory. Select fewer --languages or --concepts, or use fewer --threads."
@@ -64,6 +69,11 @@ def _fail(message: str, status: int = 1) -> int:
     return status
 
 
+def protect_inputs(output: Path, *inputs: Path | None) -> None:
+    if output.exists() and any(path and path.exists() and path.samefile(output) for path in inputs):
+        raise InputError(f"{output} is the input, which is never changed. Name another file.")
+
+
 def add_dataset(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
     add_profile(parser)
@@ -71,7 +81,10 @@ def add_dataset(parser: argparse.ArgumentParser) -> None:
 
 def add_profile(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--profile", type=Path, metavar="FILE", help="an orthography profile, for forms that are not IPA"
+        "--profile",
+        type=Path,
+        metavar="FILE",
+        help="an orthography profile, for forms that are not IPA",
     )
 
 

@@ -34,7 +34,9 @@ class Comparison:
         self.information = information_content(words)
         self.scorer: CalibratedScorer | PaperScorer
         if is_calibrated:
-            self.scorer = CalibratedScorer(self.known, words, self.information, self.parameters, workers)
+            self.scorer = CalibratedScorer(
+                self.known, words, self.information, self.parameters, workers
+            )
         else:
             scores = fitted.scores_for(words.alphabet) if fitted else None
             self.scorer = PaperScorer(words, self.information, options, workers, scores)
@@ -55,4 +57,6 @@ class Comparison:
         entries = Model.entries_of(self.known, self.words)
         if self.options.method == CALIBRATED:
             return Model(CALIBRATED, self.parameters, entries)
-        return Model(self.options.method, None, entries, self.words.alphabet, self.scorer.global_scores)
+        return Model(
+            self.options.method, None, entries, self.words.alphabet, self.scorer.global_scores
+        )

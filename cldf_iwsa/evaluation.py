@@ -45,9 +45,9 @@ def evaluate(gold: Any, inferred: Any = None, **options: Any) -> dict[str, float
     }
 
 
-def expert_labels(source: Source) -> Array:
+def expert_labels(source: Source, as_written: bool = True) -> Array:
     """For each form with segments, a number for its first expert set within its concept."""
-    labels = source.judgements("expert", as_written=True).labels(source.wordlist)
+    labels = source.judgements("expert", as_written).labels(source.wordlist)
     labels[np.diff(source.wordlist.offsets) == 0] = UNJUDGED
     return labels
 

@@ -46,6 +46,13 @@ def helper(function: Callable[..., Any]) -> Callable[..., Any]:
     return numba.njit(**_OPTIONS, **_HELPER_OPTIONS)(function)
 
 
+def inner_loop(function: Callable[..., Any]) -> Callable[..., Any]:
+    """As `helper`, for code that allocates nothing: it then counts no references to arrays."""
+    return numba.njit(**_OPTIONS, **{**_HELPER_OPTIONS, "_nrt": False, "forceinline": False})(
+        function
+    )
+
+
 class _CompilationNotice(event.Listener):
     announced = False
 

@@ -17,7 +17,6 @@ from .options import CALIBRATED, METHODS
 from .wordlist import Wordlist
 from .words import Words
 
-
 SHIPPED = Path(__file__).parent / "models" / "calibrated.zip"
 
 
@@ -43,7 +42,9 @@ class Model:
 
     @staticmethod
     def entries_of(wordlist: Wordlist, words: Words) -> list[Entry]:
-        return sorted(_entry(wordlist, f) for f in np.unique(words.spans.form[words.teaches]).tolist())
+        return sorted(
+            _entry(wordlist, f) for f in np.unique(words.spans.form[words.teaches]).tolist()
+        )
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
         description = {
@@ -52,7 +53,9 @@ class Model:
             "alphabet": self.alphabet,
             "words": self.entries,
         }
-        arrays = self.parameters.arrays() if self.parameters else {"global_scores": self.global_scores}
+        arrays = (
+            self.parameters.arrays() if self.parameters else {"global_scores": self.global_scores}
+        )
         write_archive(Path(path), "model", description, arrays, force)
 
     @classmethod
@@ -62,7 +65,9 @@ class Model:
             method = description["method"]
             entries = [Entry(*map(str, entry)) for entry in description["words"]]
             if method == CALIBRATED:
-                return cls(method, Parameters.from_arrays(arrays, description["provenance"]), entries)
+                return cls(
+                    method, Parameters.from_arrays(arrays, description["provenance"]), entries
+                )
             alphabet = [str(symbol) for symbol in description["alphabet"]]
             scores = arrays["global_scores"].astype(np.float32)
             if method not in METHODS or len(alphabet) < 2 or scores.shape != (len(alphabet),) * 2:

@@ -7,9 +7,9 @@ import numpy as np
 
 from . import sounds
 from .arrays import Array, row_sums
+from .judgements import Slice
 from .wordlist import Wordlist
 from .words import Spans
-from .judgements import Slice
 
 
 @lru_cache(maxsize=1 << 16)
@@ -48,6 +48,8 @@ def morpheme_spans(wordlist: Wordlist) -> Spans:
     begins = opens | np.roll(closes, 1) | (np.diff(form, prepend=-1) > 0)
     starts = np.flatnonzero(begins)
     stops = np.append(starts[1:], len(form))
-    spoken = row_sums(where([any(s.is_spoken for s in each) for each in parsed]), np.append(starts, len(form)))
+    spoken = row_sums(
+        where([any(s.is_spoken for s in each) for each in parsed]), np.append(starts, len(form))
+    )
     kept = (spoken > 0) & ~marks[starts] & np.isin(form[starts], wordlist.usable)
     return Spans(form[starts[kept]], starts[kept], stops[kept])

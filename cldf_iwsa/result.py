@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .arrays import Array
+from .calibrated.confidence import DOUBT_BELOW
 from .clustering import similarity_graph
 from .comparison import Comparison
-from .calibrated.confidence import DOUBT_BELOW
 from .errors import InputError
 from .formats.names import distinct_identifiers
 from .formats.output import write_dataset

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..jit import helper, kernel
+from ..jit import helper, inner_loop
 from ..lanes import LANES, floats, load, maximum, store, total
 
 # `layer` works on blocks of this many rows and units; arrays are padded to match.
@@ -32,7 +32,7 @@ class Network(NamedTuple):
         return self.output.shape == (inputs + 1, 1)
 
 
-@kernel
+@inner_loop
 def layer(inputs: Array, rows: int, weights: Array, outputs: Array) -> None:
     """`outputs = relu(inputs @ weights + bias)` for the first rows."""
     width, units = weights.shape[0] - 1, weights.shape[1]
@@ -64,7 +64,7 @@ def scratch_for(network: Network, rows: int) -> tuple[Array, Array]:
     )
 
 
-@kernel
+@inner_loop
 def predict(
     network: Network, inputs: Array, rows: int, scratch: tuple[Array, Array], logits: Array
 ) -> None:

@@ -41,7 +41,9 @@ class Parameters:
         return {"prior": self.prior, "column_layer": self.column_layer, **layers}
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array], provenance: Mapping[str, Any]) -> "Parameters":
+    def from_arrays(
+        cls, arrays: Mapping[str, Array], provenance: Mapping[str, Any]
+    ) -> "Parameters":
         """The reverse of `arrays`. Kernels trust these shapes, so a wrong one raises ValueError."""
         prior, columns = (arrays[name].astype(np.float32) for name in ("prior", "column_layer"))
         pair, graph_, sure = (

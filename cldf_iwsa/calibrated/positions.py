@@ -7,15 +7,25 @@ import numpy as np
 
 from .. import sounds
 from ..arrays import Array, factorise, offsets_of
-from ..jit import helper, kernel
+from ..jit import kernel
+from ..lanes import LANES, load, store
 from ..wordlist import Wordlist
 from ..words import GAP, Words
 
+_KINDS = {
+    "vowel": "ieE3auo",
+    "nasal": "mn5N",
+    "stop": "pbtdTkgqG",
+    "sibilant": "szcSZCj",
+    "liquid": "rlL",
+    "glide": "wy",
+    "glottal": "7h",
+}
 FEATURES = (
-    "gap", "vowel", "information", "high information", "first", "last", "first consonant",
-    "second consonant", "place in word", "begins a later morpheme", "after a boundary",
-    "before a boundary", "frequency", "shared beginning", "shared ending", "shared morpheme",
+    *_KINDS, "gap", "frequency", "information", "high information", "first", "last",
+    "first consonant", "second consonant", "place in word",
 )  # fmt: skip
+_FROM_CLASS = len(_KINDS) + 1
 CLASSES = (GAP, *sounds.ASJP_CLASSES)
 FIRST_VOWEL = CLASSES.index("i")
 
@@ -88,97 +98,35 @@ def _context_symbols(
     return symbols
 
 
-def position_features(words: Words, classes: Array, starts: Array, information: Array) -> Array:
+def position_features(words: Words, classes: Array, information: Array) -> Array:
     """A row of `FEATURES` for each position."""
-    features = np.zeros((len(classes), len(FEATURES)), np.float32)
-    for language in range(len(words.languages)):
-        own = words.of_language(language)
-        _describe_language(
-            own, words.teaches, words.offsets, words.symbols, classes, starts, information, features
-        )
+    kinds = np.zeros((len(CLASSES), len(FEATURES)), np.float32)
+    kinds[:, :_FROM_CLASS] = [[c in kind for kind in (*_KINDS.values(), GAP)] for c in CLASSES]
+    _, starts, codes = words.inventories
+    counts = np.bincount(codes, words.teaches[words.word_at])
+    counts[starts[:-1]] = 0
+    in_language = np.repeat(np.add.reduceat(counts, starts[:-1]), np.diff(starts))
+    frequency = np.log(np.maximum(counts, 1) / in_language).astype(np.float32)
+    features = np.empty((len(classes), len(FEATURES)), np.float32)
+    _describe(words.offsets, classes, kinds, codes, frequency, information, features)
     return features
 
 
-@helper
-def _tally(keys: Array, counts: Array, key: int, add: int) -> int:
-    """Add to a key's count in an open hash table, and return its slot."""
-    slot = (key >> 20) & (len(keys) - 1)
-    while keys[slot] != key and keys[slot] != 0:
-        slot = (slot + 1) & (len(keys) - 1)
-    keys[slot] = key
-    counts[slot] += add
-    return slot
-
-
-@helper
-def _extend(key: int, symbol: int) -> int:
-    return (key + symbol + 1) * 6364136223846793005 + (key >> 29)
-
-
 @kernel
-def _describe_language(
-    words: Array, teaches: Array, offsets: Array, symbols: Array, classes: Array, starts: Array,
+def _describe(
+    offsets: Array, classes: Array, kinds: Array, codes: Array, frequency: Array,
     information: Array, features: Array,
 ) -> None:  # fmt: skip
-    positions = 0
-    for word in words:
-        positions += offsets[word + 1] - offsets[word] - 1
-    capacity = 64
-    while capacity < 5 * positions:
-        capacity *= 2
-    keys, counts = np.zeros(capacity, np.int64), np.zeros(capacity, np.int64)
-    # For each position: its symbol, its word up to it, its word from it on, and its morpheme.
-    slots = np.empty((positions, 4), np.int64)
-    row, teachers, taught = 0, 0, 0
-    for word in words:
-        first, stop, add = offsets[word] + 1, offsets[word + 1], int(teaches[word])
-        teachers, taught = teachers + add, taught + add * (stop - first)
-        beginning, ending, morpheme, morpheme_start = 1 << 40, 2 << 40, 3 << 40, 0
-        for i in range(stop - first):
-            symbol, back = symbols[first + i], stop - first - 1 - i
-            beginning, ending = _extend(beginning, symbol), _extend(ending, symbols[first + back])
-            morpheme = _extend(morpheme, symbol)
-            slots[row + i, 0] = _tally(keys, counts, _extend(0, symbol), add)
-            slots[row + i, 1] = _tally(keys, counts, beginning, add)
-            slots[row + back, 2] = _tally(keys, counts, ending, add)
-            if back == 0 or starts[first + i + 1]:
-                slot = _tally(keys, counts, morpheme, add)
-                for member in range(morpheme_start, i + 1):
-                    slots[row + member, 3] = slot
-                morpheme, morpheme_start = 3 << 40, i + 1
-        row += stop - first
-    logs = np.empty(positions + 2, np.float32)
-    for count in range(positions + 2):
-        logs[count] = np.log(max(count, 1))
-
-    row = 0
-    for word in words:
-        first, stop = offsets[word] + 1, offsets[word + 1]
-        features[first - 1, 0] = 1
-        later_boundaries = earlier_boundaries = consonants = 0
-        chance_of_word = chance_so_far = 0.0
+    for word in range(len(offsets) - 1):
+        first, stop, consonants = offsets[word] + 1, offsets[word + 1], 0
+        store(features, (first - 1) * LANES, load(kinds, 0))
         for position in range(first, stop):
-            later_boundaries += starts[position]
-            chance_of_word += logs[counts[slots[row + position - first, 0]]] - logs[taught]
-        for position in range(first, stop):
-            is_vowel = classes[position] >= FIRST_VOWEL
-            consonants += not is_vowel
-            earlier_boundaries += starts[position]
-            frequency = logs[counts[slots[row, 0]]] - logs[taught]
-            chance_from_here = chance_of_word - chance_so_far
-            chance_so_far += frequency
-            out = features[position]
-            out[1] = is_vowel
-            out[2] = information[position]
-            out[3] = max(information[position] - 1.5, 0)
-            out[4], out[5] = position == first, position == stop - 1
-            out[6], out[7] = consonants == 1 and not is_vowel, consonants == 2 and not is_vowel
-            out[8] = (position - first + 0.5) / (stop - first)
-            out[9], out[10] = starts[position], earlier_boundaries > 0
-            out[11] = earlier_boundaries < later_boundaries
-            out[12] = frequency
-            # An affix begins or ends more words than its sounds' frequencies would have it.
-            out[13] = logs[counts[slots[row, 1]]] - max(logs[teachers] + chance_so_far, 0)
-            out[14] = logs[counts[slots[row, 2]]] - max(logs[teachers] + chance_from_here, 0)
-            out[15] = logs[counts[slots[row, 3]]]
-            row += 1
+            is_consonant = classes[position] < FIRST_VOWEL
+            consonants += is_consonant
+            store(features, position * LANES, load(kinds, classes[position] * LANES))
+            out = features[position, _FROM_CLASS:]
+            out[0], out[1] = frequency[codes[position]], information[position]
+            out[2] = max(information[position] - 1.5, 0)
+            out[3], out[4] = position == first, position == stop - 1
+            out[5], out[6] = is_consonant and consonants == 1, is_consonant and consonants == 2
+            out[7] = (position - first + 0.5) / (stop - first)

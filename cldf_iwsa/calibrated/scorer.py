@@ -15,7 +15,7 @@ from .parameters import Parameters
 
 _LOCAL_GAP = -2.0
 _SAME_SYMBOL = 0.5  # on top of the score of its class with itself
-X = {"w": 0.5}
+X = {"w": 0.5, "adapt": 0, "k": 3, "a": 6.0, "b": 0.12}
 
 
 def prior_scores(alphabet: list[str], prior: Array) -> Array:
@@ -43,13 +43,42 @@ class CalibratedScorer:
         self.global_scores = global_scores
         classes = positions.classes_of(words.alphabet)[words.symbols]
         starts = positions.morpheme_starts(wordlist, words)
-        features = positions.position_features(words, classes, starts, information)
+        features = positions.position_features(words, classes, information)
         weights = _tempered(words, information)
-        selves = np.add.reduceat(global_scores.diagonal()[words.symbols] * weights, words.offsets[:-1])
+        selves = np.add.reduceat(
+            global_scores.diagonal()[words.symbols] * weights, words.offsets[:-1]
+        )
         self._arrays = evidence.WordArrays(
             words.offsets, words.language, words.teaches, words.symbols, features, weights,
             np.maximum(selves, 0.5),
         )  # fmt: skip
+        if X["adapt"]:
+            from ..pairs import sample_same_concept
+
+            pairs = sample_same_concept(words, 50000, np.random.default_rng(0)).by_length(words)
+            lay = Layout.over_alphabet(words, weights)
+            sc, ln, path = lay.align(global_scores, pairs, trace=True)
+            bel, ta = evidence.first_beliefs(
+                self._arrays,
+                *pairs,
+                sc,
+                lay.local_scores(global_scores, pairs, _LOCAL_GAP),
+                X["a"],
+                X["b"],
+            )
+            K = len(words.alphabet)
+            seen = np.bincount(
+                lay.across[path[:, 0]] + lay.down[path[:, 1]], np.repeat(bel, ln), K * K
+            ).reshape(K, K)
+            seen = (seen + seen.T) * (len(words) / len(ln) / 4)
+            m = seen.sum(1)
+            m[0] = seen.sum()
+            e = np.outer(m, m) / seen.sum()
+            new = np.log((seen + X["k"]) / (e + X["k"] * np.exp(-global_scores)))
+            new[0] = new[:, 0] = global_scores[0]
+            self.global_scores = (global_scores + X["adapt"] * (new - global_scores)).astype(
+                np.float32
+            )
         self._sounds = Layout.over_inventories(words, weights)
         contexts = positions.in_context(wordlist, words, classes, starts)
         self._contexts = Layout.over_inventories(contexts, weights)
@@ -71,7 +100,11 @@ class CalibratedScorer:
     def weigh_all(self) -> PairStore:
         """Each pair's log odds, before its concept's other words are heard."""
         store = PairStore(self.words)
-        store.fill(lambda tile, pairs, _: self.weigh(tile, pairs).logits, self._workers, "Comparing languages")
+        store.fill(
+            lambda tile, pairs, _: self.weigh(tile, pairs).logits,
+            self._workers,
+            "Comparing languages",
+        )
         others = self._likeness.sum(axis=1) - self._likeness.diagonal()
         self._mean_likeness = others / np.float32(max(len(others) - 1, 1))
         return store
@@ -80,14 +113,22 @@ class CalibratedScorer:
         layout, prior = self._sounds.for_tile(tile, self.global_scores)
         scores, lengths, path = layout.align(prior, pairs, trace=True)
         local = layout.local_scores(prior, pairs, _LOCAL_GAP)
-        belief, taught = evidence.first_beliefs(self._arrays, *pairs, scores, local)
-        sounds, sound_counts = _tabulate(self._sounds, tile, lengths, path, belief, taught)
-        contexts, context_counts = _tabulate(self._contexts, tile, lengths, path, belief, taught)
+        belief, taught = evidence.first_beliefs(self._arrays, *pairs, scores, local, X["a"], X["b"])
+        tallies = evidence.Tallies(
+            *_tabulate(self._sounds, tile, lengths, path, belief, taught),
+            *_tabulate(self._contexts, tile, lengths, path, belief, taught),
+            prior.ravel(),
+        )
         logits, likeness, *recorded = evidence.weigh(
-            self._arrays, sounds, contexts, sound_counts, context_counts, prior.ravel(), *pairs,
-            scores, local, lengths, path, belief, taught, tile.start, tile.stop - tile.start,
-            self.parameters.column_layer, self.parameters.pair_network, record,
-        )  # fmt: skip
+            self._arrays,
+            tallies,
+            evidence.Alignments(*pairs, scores, local, lengths, path, belief, taught),
+            tile.start,
+            tile.stop - tile.start,
+            self.parameters.column_layer,
+            self.parameters.pair_network,
+            record,
+        )
         self._likeness[tile.language, tile.start : tile.stop] = likeness
         self._likeness[tile.start : tile.stop, tile.language] = likeness
         return Weighed(logits, lengths, path, *recorded)
@@ -106,9 +147,13 @@ class CalibratedScorer:
         pairs = tile.pairs(self.words)
         _, prior = self._sounds.for_tile(tile, self.global_scores)
         logits, lengths, path, _, _ = self.weigh(tile, pairs)
-        taught = (self.words.teaches[pairs.first] & self.words.teaches[pairs.second]).astype(np.float32)
+        taught = (self.words.teaches[pairs.first] & self.words.teaches[pairs.second]).astype(
+            np.float32
+        )
         belief = (1 + np.tanh(logits / 2)) / 2
-        seen = _tabulate(self._sounds, tile, lengths, path, belief, taught)[1][:, 0].reshape(prior.shape)
+        seen = _tabulate(self._sounds, tile, lengths, path, belief, taught)[1][:, 0].reshape(
+            prior.shape
+        )
         starts = self.words.inventories.starts[tile.start : tile.stop + 1]
         expected = np.empty_like(seen)
         for start, stop in zip(starts[:-1] - starts[0], starts[1:] - starts[0], strict=True):
@@ -126,7 +171,9 @@ def _tempered(words: Words, information: Array) -> Array:
     language = words.language[words.word_at]
     teaches = words.teaches[words.word_at] & (words.symbols > 0)
     mean = np.bincount(language, information * teaches) / np.bincount(language, teaches)
-    return (information / mean.astype(np.float32)[language] * X["w"] + (words.symbols > 0) * np.float32(1 - X["w"]))
+    return information / mean.astype(np.float32)[language] * X["w"] + (
+        words.symbols > 0
+    ) * np.float32(1 - X["w"])
 
 
 def _tabulate(

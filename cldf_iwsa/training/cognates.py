@@ -78,10 +78,14 @@ def train(wordlists: Sequence[Judged], seed: int = 0, workers: Workers | None = 
         for each, random in zip(wordlists, randoms, strict=True)
     ]
     if sum(lesson.pairs for lesson in lessons) < _LEAST_PAIRS:
-        raise InputError(f"Training needs at least {_LEAST_PAIRS} judged pairs of words for the same concept.")
+        raise InputError(
+            f"Training needs at least {_LEAST_PAIRS} judged pairs of words for the same concept."
+        )
     parameters = Parameters.untrained(_count_prior(lessons))
     scorers = [
-        CalibratedScorer(each.wordlist, each.words, information_content(each.words), parameters, Workers(1))
+        CalibratedScorer(
+            each.wordlist, each.words, information_content(each.words), parameters, Workers(1)
+        )
         for each in lessons
     ]
     jobs = list(zip(lessons, scorers, strict=True))
@@ -91,9 +95,19 @@ def train(wordlists: Sequence[Judged], seed: int = 0, workers: Workers | None = 
             scorer.parameters = replace(scorer.parameters, **learnt)  # type: ignore[arg-type]
         return scorers[0].parameters
 
-    by_tile = [tile for tiles in workers.map(lambda job: _pair_examples(*job), jobs, "Aligning") for tile in tiles]
+    by_tile = [
+        tile
+        for tiles in workers.map(lambda job: _pair_examples(*job), jobs, "Aligning")
+        for tile in tiles
+    ]
     examples, columns, lengths = zip(*by_tile, strict=True)
-    column_layer, network = fit_pair_network(_joined(examples), np.concatenate(columns), np.concatenate(lengths), seed, (evidence.COLUMN_FEATURES, evidence.PAIR_FEATURES))
+    column_layer, network = fit_pair_network(
+        _joined(examples),
+        np.concatenate(columns),
+        np.concatenate(lengths),
+        seed,
+        (evidence.COLUMN_FEATURES, evidence.PAIR_FEATURES),
+    )
     adopt(column_layer=column_layer, pair_network=network)
     examples = workers.map(lambda job: _graph_examples(*job), jobs, "Weighing pairs")
     adopt(graph_network=fit_network(_joined(list(examples)), seed, graph.FEATURES))
@@ -111,7 +125,9 @@ def _count_prior(lessons: Sequence[_Lesson]) -> Array:
     """Log odds for sound classes, from cognates that are aligned first by identity, then by these."""
     size = len(positions.CLASSES)
     is_vowel = np.arange(size) >= positions.FIRST_VOWEL
-    table = (np.where(np.equal.outer(is_vowel, is_vowel), -0.5, -4) + 2.5 * np.eye(size)).astype(np.float32)
+    table = (np.where(np.equal.outer(is_vowel, is_vowel), -0.5, -4) + 2.5 * np.eye(size)).astype(
+        np.float32
+    )
     table[0] = table[:, 0] = -1.5
     cognates = []
     for lesson in lessons:
@@ -119,7 +135,9 @@ def _count_prior(lessons: Sequence[_Lesson]) -> Array:
         words = replace(lesson.words, alphabet=positions.CLASSES, symbols=classes)
         pairs = sample_same_concept(words, 2 * T["n"], lesson.random)
         drawn, is_cognate = lesson.draw(pairs, 1)
-        cognates.append((Layout.over_alphabet(words, unit_weights(words)), pairs.where(drawn).where(is_cognate)))
+        cognates.append(
+            (Layout.over_alphabet(words, unit_weights(words)), pairs.where(drawn).where(is_cognate))
+        )
     for _ in range(2):
         joint = np.zeros((size, size))
         for lesson, (layout, pairs) in zip(lessons, cognates, strict=True):
@@ -127,7 +145,9 @@ def _count_prior(lessons: Sequence[_Lesson]) -> Array:
             layout.count(layout.align(table, pairs, trace=True).path, counts)
             joint += lesson.weight * (counts + counts.T) / max(counts.sum(), 1000)
         if not joint.any():
-            raise InputError("No two words of different languages are judged cognate, so there is nothing to learn.")
+            raise InputError(
+                "No two words of different languages are judged cognate, so there is nothing to learn."
+            )
         joint /= joint.sum()
         margin = joint.sum(axis=1) + 1e-4
         joint += 0.02 * np.outer(margin, margin) + 1e-4 * np.eye(size)
@@ -138,14 +158,18 @@ def _count_prior(lessons: Sequence[_Lesson]) -> Array:
     return table
 
 
-def _pair_examples(lesson: _Lesson, scorer: CalibratedScorer) -> list[tuple[Examples, Array, Array]]:
+def _pair_examples(
+    lesson: _Lesson, scorer: CalibratedScorer
+) -> list[tuple[Examples, Array, Array]]:
     found = []
 
     def record(tile: Tile, pairs: Pairs, unchanged: Array) -> Array:
         weighed = scorer.weigh(tile, pairs, record=True)
         drawn, labels = lesson.draw(pairs, lesson.rate)
         columns = weighed.column_features[np.repeat(drawn, weighed.lengths)]
-        found.append((lesson.examples(weighed.pair_features[drawn], labels), columns, weighed.lengths[drawn]))
+        found.append(
+            (lesson.examples(weighed.pair_features[drawn], labels), columns, weighed.lengths[drawn])
+        )
         return unchanged
 
     PairStore(lesson.words).fill(record, Workers(1), "")
@@ -157,7 +181,9 @@ def _graph_examples(lesson: _Lesson, scorer: CalibratedScorer) -> Examples:
     for concepts in concept_groups(words):
         members = np.arange(*words.concept_starts[[concepts.start, concepts.stop]])
         later = words.concept_starts[words.concept[members] + 1] - members - 1
-        drawn, labels = lesson.draw(Pairs(np.repeat(members, later), ranges(members + 1, later)), 2 * lesson.rate)
+        drawn, labels = lesson.draw(
+            Pairs(np.repeat(members, later), ranges(members + 1, later)), 2 * lesson.rate
+        )
         features = scorer.revise(concepts, store.read(concepts), record=True)[1]
         found.append(lesson.examples(features[drawn], labels))
     return _joined(found)
@@ -166,7 +192,9 @@ def _graph_examples(lesson: _Lesson, scorer: CalibratedScorer) -> Examples:
 def _confidence_examples(lesson: _Lesson, scorer: CalibratedScorer) -> Examples:
     words, store = lesson.words, scorer.score()
     sets, features = [], []
-    for concept, (start, stop) in enumerate(zip(words.concept_starts, words.concept_starts[1:], strict=False)):
+    for concept, (start, stop) in enumerate(
+        zip(words.concept_starts, words.concept_starts[1:], strict=False)
+    ):
         matrix = square(store.read(range(concept, concept + 1)), stop - start)
         labels = upgma_labels(matrix, Options().cutoff)
         sets.append(start + labels)

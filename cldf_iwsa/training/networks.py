@@ -40,7 +40,9 @@ def _matrix(layer: nn.Module, mean: Array | float = 0, spread: Array | float = 1
     """A layer as `Network` holds it, with the scaling of its inputs folded in."""
     weight, bias = (each.detach().numpy() for each in layer.parameters())
     weight = weight / spread
-    return np.ascontiguousarray(np.vstack([weight.T, bias - (weight * mean).sum(axis=1)]), np.float32)
+    return np.ascontiguousarray(
+        np.vstack([weight.T, bias - (weight * mean).sum(axis=1)]), np.float32
+    )
 
 
 def _perceptron(inputs: int, units: int) -> nn.Sequential:
@@ -62,7 +64,11 @@ def _repeatable(seed: int) -> Iterator[None]:
 
 
 def _descend(
-    module: nn.Module, logits_of: Callable[[int, int], torch.Tensor], labels: Array, weights: Array, epochs: int
+    module: nn.Module,
+    logits_of: Callable[[int, int], torch.Tensor],
+    labels: Array,
+    weights: Array,
+    epochs: int,
 ) -> None:
     """Minimise cross-entropy, on batches that are runs of the (already shuffled) examples."""
     targets = torch.from_numpy(labels.astype(np.float32))
@@ -71,7 +77,9 @@ def _descend(
     batches = max(len(labels) // batch, 1)
     epochs = max(epochs, -(-_LEAST_STEPS // batches))
     optimiser = torch.optim.AdamW(module.parameters(), weight_decay=H["wd"], fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, H["lr"], epochs * batches, pct_start=0.15)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, H["lr"], epochs * batches, pct_start=0.15
+    )
     for _ in range(epochs):
         for start in (torch.randperm(batches) * batch).tolist():
             stop = min(start + batch, len(labels))
@@ -89,11 +97,19 @@ def fit_network(examples: Examples, seed: int, names=()) -> Network:
     inputs = _Scaled(examples.features[order], names)
     with _repeatable(seed):
         net = _perceptron(inputs.values.shape[1], H["gh"])
-        _descend(net, lambda a, b: net(inputs.values[a:b]), examples.labels[order], examples.weights[order], H["gep"])
+        _descend(
+            net,
+            lambda a, b: net(inputs.values[a:b]),
+            examples.labels[order],
+            examples.weights[order],
+            H["gep"],
+        )
     return Network(_matrix(net[0], inputs.mean, inputs.spread), _matrix(net[2]), _matrix(net[4]))
 
 
-def fit_pair_network(examples: Examples, columns: Array, lengths: Array, seed: int, names=((), ())) -> tuple[Array, Network]:
+def fit_pair_network(
+    examples: Examples, columns: Array, lengths: Array, seed: int, names=((), ())
+) -> tuple[Array, Network]:
     """The column layer and the pair network together. Each example has `lengths` of `columns`."""
     order = np.random.default_rng(seed).permutation(len(lengths))
     pair_inputs = _Scaled(examples.features[order], names[1])

@@ -1,0 +1,1 @@
+"""LingPy's LexStat and Partial, over our pipeline. Nothing else here imports this package."""

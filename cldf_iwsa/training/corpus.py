@@ -1,0 +1,50 @@
+"""Training data from users' datasets, with the credit that is due to each."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+from .. import __version__
+from ..evaluation import expert_labels
+from ..formats.source import Source, open_source
+from ..model import Model
+from ..options import CALIBRATED
+from ..parallel import Workers
+from .cognates import Judged, train
+
+_CREDITS = {"title": "dc:title", "citation": "dc:bibliographicCitation", "licence": "dc:license"}
+
+
+def train_model(
+    datasets: Sequence[Any], *, without_families: Collection[str] = (), seed: int = 0,
+    threads: int | None = None, progress: bool = False,
+) -> Model:  # fmt: skip
+    """Train the calibrated method on datasets with experts' judgements.
+
+    `without_families` leaves out languages by the LanguageTable's Family.
+    """
+    wordlists, credits = [], []
+    for source in map(open_source, datasets):
+        families = language_families(source)
+        kept = [id_ for id_, family in families.items() if family not in without_families]
+        if len(kept) > 1:
+            main_family = Counter(families[id_] for id_ in kept).most_common(1)[0][0]
+            labels = expert_labels(source, as_written=False)
+            wordlists.append(Judged(source.wordlist.select(kept), labels, main_family))
+            properties = source.package.properties
+            credit = {key: properties[name] for key, name in _CREDITS.items() if name in properties}
+            credits.append({"name": source.name, "family": main_family, **credit})
+    parameters = train(wordlists, seed, Workers(threads, progress))
+    provenance = {"trained by": f"cldf_iwsa {__version__}", "seed": seed, "datasets": credits}
+    return Model(CALIBRATED, replace(parameters, provenance=provenance))
+
+
+def language_families(source: Source) -> dict[str, str]:
+    """Each language's family. One that has none is taken to be of the dataset's largest."""
+    table = source.package.component("LanguageTable")
+    cells = table.cells("Family") if table else None
+    listed = dict(zip(table.ids("language"), cells, strict=True)) if table and cells else {}
+    named = Counter(filter(None, map(listed.get, source.wordlist.languages.ids)))
+    largest = named.most_common(1)[0][0] if named else source.name
+    return {id_: listed.get(id_) or largest for id_ in source.wordlist.languages.ids}

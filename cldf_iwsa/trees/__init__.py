@@ -1,0 +1,1 @@
+"""Quick trees from cognate sets."""

@@ -1,0 +1,42 @@
+"""
+Train the calibrated method on datasets with experts' judgements, for use with --model.
+"""
+
+import argparse
+
+from cldf_iwsa import cli_util
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("datasets", metavar="DATASET", nargs="+", help=cli_util.DATASET_HELP)
+    cli_util.add_profile(parser)
+    cli_util.add_output(parser, "FILE", "the model file to write", required=True)
+    parser.add_argument(
+        "--without-families",
+        nargs="+",
+        default=(),
+        metavar="FAMILY",
+        help="leave out the languages of these families, so that the model can be tested on them",
+    )
+    cli_util.add_seed(parser)
+    cli_util.add_threads(parser)
+
+
+@cli_util.command
+def run(args: argparse.Namespace) -> None:
+    from cldf_iwsa.formats.atomic import check_file
+    from cldf_iwsa.formats.source import open_source
+    from cldf_iwsa.training.corpus import train_model
+
+    check_file(args.output, args.force)
+    sources = [open_source(dataset, profile=args.profile) for dataset in args.datasets]
+    cli_util.protect_inputs(args.output, *(source.path for source in sources))
+    model = train_model(
+        sources,
+        without_families=args.without_families,
+        seed=args.seed,
+        threads=args.threads,
+        progress=True,
+    )
+    model.save(args.output, args.force)
+    print(f"Wrote {args.output}")
