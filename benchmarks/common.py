@@ -14,6 +14,15 @@ from typing import Any, NamedTuple
 
 RESULTS = Path(__file__).parent / "results"
 CLDFBENCH = str(Path(sys.executable).with_name("cldfbench"))
+_ENOUGH_SECONDS = 8
+# A child inherits its parent's peak memory, so a small process stands between the two.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=sys.stderr)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+sys.exit(status)
+"""
 
 
 def parser_for(description: str | None) -> argparse.ArgumentParser:
@@ -40,7 +49,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     """The best of a few runs, or a single one if it is long."""
     times: list[float] = []
-    while len(times) < repeats and sum(times) < 8:
+    while len(times) < repeats and sum(times) < _ENOUGH_SECONDS:
         started = time.perf_counter()
         work()
         times.append(time.perf_counter() - started)
@@ -56,25 +65,20 @@ def process(
     *command: object, repeats: int = 3, environment: dict[str, str] | None = None
 ) -> Process:
     """Time a whole command, each time in a new empty folder."""
-    peaks = []
-
-    def run() -> None:
-        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
-            child = subprocess.Popen(
-                list(map(str, command)),
+    runs: list[Process] = []
+    while len(runs) < repeats and sum(run.seconds for run in runs) < _ENOUGH_SECONDS:
+        with tempfile.TemporaryDirectory() as folder:
+            done = subprocess.run(
+                [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)],
                 cwd=folder,
-                stdout=log,
-                stderr=log,
+                capture_output=True,
+                text=True,
                 env={**os.environ, **(environment or {})},
             )
-            _, status, usage = os.wait4(child.pid, 0)
-            child.returncode = status
-            if status:
-                log.seek(0)
-                raise SystemExit(f"{command} failed:\n{log.read().decode()[-2000:]}")
-            peaks.append(usage.ru_maxrss / 1024)
-
-    return Process(seconds(run, repeats), max(peaks))
+        if done.returncode:
+            raise SystemExit(f"{command} failed:\n{done.stderr[-2000:]}")
+        runs.append(Process(*map(float, done.stdout.split())))
+    return Process(min(run.seconds for run in runs), max(run.peak_mb for run in runs))
 
 
 def lexstat(dataset: Path, reuse: bool = False, distances: bool = False) -> dict[str, Any]:
