@@ -1,0 +1,48 @@
+"""Neighbour joining (Saitou and Nei 1987), in the cubic form of Studier and Keppler (1988)."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..jit import kernel
+
+
+@kernel
+def neighbour_joins(matrix: Array, children: Array, lengths: Array) -> None:
+    """Fill in each inner node's two children, and each node's branch. The matrix is used up.
+
+    The last join halves the one remaining branch. The live nodes are kept in the first rows.
+    """
+    size = len(matrix)
+    node = np.empty(size, np.int64)
+    sums = np.zeros(size)
+    for i in range(size):
+        node[i] = i
+        for j in range(size):
+            sums[i] += matrix[i, j]
+    for live in range(size, 1, -1):
+        a, b, best = 0, 1, np.inf
+        for i in range(1, live):
+            row, own = matrix[i], sums[i]
+            better = 0
+            for j in range(i):  # Counting vectorises; finding the place does not.
+                better += (live - 2) * row[j] - sums[j] - own < best
+            for j in range(i if better else 0):
+                criterion = (live - 2) * row[j] - sums[j] - own
+                if criterion < best:
+                    a, b, best = j, i, criterion
+        between = matrix[a, b]
+        lean = (sums[a] - sums[b]) / (live - 2) if live > 2 else 0.0
+        lengths[node[a]], lengths[node[b]] = (between + lean) / 2, (between - lean) / 2
+        children[size - live, 0], children[size - live, 1] = node[a], node[b]
+        node[a], total = 2 * size - live, 0.0
+        for k in range(live):
+            if k != a and k != b:
+                joined = (matrix[a, k] + matrix[b, k] - between) / 2
+                sums[k] += joined - matrix[a, k] - matrix[b, k]
+                matrix[a, k] = matrix[k, a] = joined
+                total += joined
+        sums[a] = total
+        last = live - 1
+        for k in range(last):
+            matrix[b, k] = matrix[k, b] = matrix[last, k]
+        matrix[b, b], sums[b], node[b] = 0, sums[last], node[last]
