@@ -1,0 +1,1 @@
+"""Alignment accuracy on the BDPA (List and Prokić 2014)."""

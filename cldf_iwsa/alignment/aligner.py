@@ -1,0 +1,89 @@
+"""What every aligner does, and the aligner for a plain table of sound scores."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, offsets_of
+from ..pairs import Pairs
+from . import kernels
+from .sequences import Sequences
+
+# The three kinds of column: two sounds, the first word's alone, the second word's alone.
+MATCH, FIRST, SECOND = 0, 1, 2
+
+
+class Paths(NamedTuple):
+    """The best alignment of each of some pairs."""
+
+    scores: Array
+    lengths: Array  # the number of columns
+    moves: Array  # the kind of each column, pair after pair
+
+
+class Aligner(ABC):
+    """Aligns pairs of the sequences that it was made for."""
+
+    def __init__(self, sequences: Sequences) -> None:
+        self.sequences = sequences
+
+    @property
+    def identities(self) -> Array:
+        """For each word, a hash that is equal for words that this aligner cannot tell apart."""
+        return self.sequences.fingerprints
+
+    @abstractmethod
+    def paths(self, pairs: Pairs) -> Paths: ...
+
+    def learn_from(self, pairs: Pairs) -> None:  # noqa: B027
+        """Take note of pairs that are known to be related."""
+
+    def cell_starts(self, pairs: Pairs) -> Array:
+        lengths = self.sequences.lengths
+        return offsets_of((lengths[pairs.first] + 1) * (lengths[pairs.second] + 1))
+
+    def votes(self, pairs: Pairs) -> Array:
+        """For each pair a grid, in whose cell (i, j) are the probabilities that a column of each
+        kind ends after i sounds of the first word and j of the second.
+        """
+        return self.votes_for(pairs, self.paths(pairs))
+
+    def votes_for(self, pairs: Pairs, paths: Paths) -> Array:
+        """The votes of one who is certain of these paths."""
+        starts = self.cell_starts(pairs)
+        width = np.repeat(self.sequences.lengths[pairs.second] + 1, paths.lengths)
+        walked = np.cumsum((paths.moves != SECOND) * width + (paths.moves != FIRST))
+        # A path ends in its grid's last cell, one short of the next grid.
+        cells = walked + np.repeat(np.arange(len(paths.lengths)), paths.lengths)
+        votes = np.zeros((starts[-1], 3), np.float32)
+        votes[cells, paths.moves] = 1
+        return votes
+
+
+class TableAligner(Aligner):
+    """Needleman–Wunsch under a square table over the alphabet, whose first symbol is the gap."""
+
+    def __init__(self, sequences: Sequences, table: Array) -> None:
+        super().__init__(sequences)
+        _, self._across, self._offsets = sequences.spelt
+        self._down = self._across * np.int32(len(table))
+        self._weights = (self._across > 0).astype(np.float32)
+        self._table = np.ascontiguousarray(table.T, np.float32).ravel()
+        self._longest = int(sequences.lengths.max())
+
+    def scores(self, pairs: Pairs) -> Array:
+        return self._align(pairs, False)[0]
+
+    def paths(self, pairs: Pairs) -> Paths:
+        scores, lengths, positions = self._align(pairs, True)
+        return Paths(scores, lengths, moves_of(self._across[positions]))
+
+    def _align(self, pairs: Pairs, trace: bool) -> tuple[Array, Array, Array]:
+        layout = self._across, self._down, 0, self._weights, self._offsets, self._longest
+        return kernels.align(*layout, self._table, *pairs, trace)
+
+
+def moves_of(symbols: Array) -> Array:
+    """The kinds of columns that are given as two symbols each."""
+    return (FIRST * (symbols[:, 1] == 0) + SECOND * (symbols[:, 0] == 0)).astype(np.int8)

@@ -1,0 +1,174 @@
+"""Aligning words from Python."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import Any, overload
+
+import numpy as np
+
+from ..arrays import Array, factorise, offsets_of
+from ..errors import InputError
+from ..pairs import Pairs
+from ..parallel import Workers
+from ..scoring.similarities import Scorer
+from ..segmentation import segment_ipa
+from ..wordlist import MAX_SEGMENTS
+from ..words import GAP
+from .aligner import FIRST, SECOND, Paths
+from .choice import aligner_for
+from .multiple import align_sets, gapped
+from .sequences import Sequences
+from .trained import Weights
+
+Word = str | Sequence[str]
+_PAIRS_IN_JOB = 5_000
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """Equally long rows of segments and `-`, in the order of the words."""
+
+    rows: list[list[str]]
+    score: float | None = None  # of a pair, on its scorer's scale
+
+    @property
+    def columns(self) -> list[tuple[str, ...]]:
+        return list(zip(*self.rows, strict=True))
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, row: int) -> list[str]:
+        return self.rows[row]
+
+    def __repr__(self) -> str:
+        widths = [max(map(_width, column)) for column in self.columns]
+        padded = (
+            (cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+            for row in self.rows
+        )
+        return "\n".join("  ".join(cells).rstrip() for cells in padded)
+
+
+def _width(text: str) -> int:
+    return sum(unicodedata.category(character) not in ("Mn", "Me", "Cf") for character in text)
+
+
+class PairAlignments(Sequence[Alignment]):
+    """The alignments of many pairs. Each becomes lists of strings when it is asked for."""
+
+    def __init__(self, sequences: Sequences, paths: Paths) -> None:
+        self._sequences, self._paths = sequences, paths
+        self.scores: Array = paths.scores
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} pairwise alignments>"
+
+    @overload
+    def __getitem__(self, index: int) -> Alignment: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Alignment]: ...
+    def __getitem__(self, index: int | slice) -> Alignment | list[Alignment]:
+        if isinstance(index, slice):
+            return [self[pair] for pair in range(len(self))[index]]
+        pair = range(len(self))[index]
+        starts, first, second = self._cells
+        start, stop = starts[pair], starts[pair + 1]
+        return Alignment([first[start:stop], second[start:stop]], float(self.scores[pair]))
+
+    @cached_property
+    def _cells(self) -> tuple[list[int], list[str], list[str]]:
+        sequences, moves = self._sequences, self._paths.moves
+        side = np.repeat(np.arange(len(sequences)) % 2, sequences.lengths)
+        texts = np.array([*sequences.types, GAP], object)
+        cells = np.full((2, len(moves)), -1)
+        cells[0, moves != SECOND] = sequences.segments[side == 0]
+        cells[1, moves != FIRST] = sequences.segments[side == 1]
+        return offsets_of(self._paths.lengths).tolist(), *texts[cells].tolist()
+
+
+def align(
+    *words: Any, scorer: Scorer | Weights | None = None, languages: Iterable[str] | None = None
+) -> Alignment:
+    """Align two words or more, given one by one or in one list.
+
+    A word is a list of segments, segments parted by spaces, or unsegmented IPA. Gaps in it are
+    ignored. `scorer` is as in `cldfbench iwsa.align`; only `iwdsc` looks at `languages`.
+    """
+    if len(words) == 1 and not isinstance(words[0], str):
+        words = tuple(words[0])
+    if len(words) == 2:
+        return align_pairs([words], scorer, languages=languages and [tuple(languages)])[0]
+    if not words:
+        raise InputError("There are no words to align.")
+    sequences = _sequences(words, languages)
+    aligner = aligner_for(sequences, scorer)
+    columns, widths = align_sets(aligner, np.zeros(len(words), np.int64), Workers(1))
+    cells = gapped(sequences.segments, sequences.lengths, columns, widths.repeat(len(words)), -1)
+    texts = np.array([*sequences.types, GAP], object)
+    return Alignment(texts[cells].reshape(len(words), -1).tolist())
+
+
+def align_pairs(
+    pairs: Iterable[Sequence[Word]], scorer: Scorer | Weights | None = None, *,
+    languages: Iterable[Sequence[str]] | None = None, threads: int | None = None,
+) -> PairAlignments:  # fmt: skip
+    """Align many pairs of words, as `align` takes them. `languages` has two names for each."""
+    listed = list(pairs)
+    if set(map(len, listed)) - {2} or str in set(map(type, listed)):
+        number = next(n for n, p in enumerate(listed, 1) if isinstance(p, str) or len(p) != 2)
+        raise InputError(f"Pair {number} is not two words: {listed[number - 1]!r}.")
+    names = None if languages is None else chain.from_iterable(languages)
+    sequences = _sequences(list(chain.from_iterable(listed)), names)
+    if not listed:
+        return PairAlignments(sequences, Paths(*np.zeros((3, 0), np.int8)))
+    numbers = np.arange(len(sequences), dtype=np.int32)
+    if languages is None:
+        sequences = replace(sequences, language=numbers % 2)
+    aligner = aligner_for(replace(sequences, concept=numbers // 2), scorer)
+    first, second = numbers.reshape(-1, 2).T.copy()
+    aligner.learn_from(Pairs(first, second))
+    jobs = [
+        Pairs(first[start : start + _PAIRS_IN_JOB], second[start : start + _PAIRS_IN_JOB])
+        for start in range(0, len(first), _PAIRS_IN_JOB)
+    ]
+    found = Workers(threads).map(aligner.paths, jobs)
+    return PairAlignments(sequences, Paths(*map(np.concatenate, zip(*found, strict=True))))
+
+
+def _segments(word: Word) -> Sequence[str]:
+    if not isinstance(word, str):
+        return word
+    parts = word.split()
+    return parts if len(parts) > 1 else segment_ipa(word.replace(GAP, ""))
+
+
+def _sequences(words: Sequence[Word], languages: Iterable[str] | None) -> Sequences:
+    if any(issubclass(kind, str) for kind in set(map(type, words))):
+        words = list(map(_segments, words))
+    sequences = Sequences.of_words(words)
+    if odd := [each for each in sequences.types if not (isinstance(each, str) and each.strip())]:
+        raise InputError(f"{odd[0]!r} is not a segment. For many pairs, use align_pairs.")
+    if GAP in sequences.types:
+        sequences = Sequences.of_words([[s for s in word if s != GAP] for word in words])
+    unfit = np.flatnonzero((sequences.lengths == 0) | (sequences.lengths > MAX_SEGMENTS))
+    if len(unfit):
+        raise InputError(
+            f"Word {unfit[0] + 1} has {sequences.lengths[unfit[0]]} segments, "
+            f"but must have from 1 to {MAX_SEGMENTS}."
+        )
+    if languages is None:
+        return sequences
+    language = factorise(languages)[1]
+    if len(language) != len(words):
+        raise InputError(f"There are {len(words)} words, but {len(language)} language names.")
+    return replace(sequences, language=language)

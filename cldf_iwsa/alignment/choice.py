@@ -1,0 +1,19 @@
+"""From the name of a scorer to its aligner."""
+
+from ..scoring.names import DEFAULT_ALIGNER
+from ..scoring.similarities import Scorer, sound_similarities
+from .aligner import Aligner, TableAligner
+from .sequences import Sequences
+from .trained import TrainedAligner, Weights
+
+
+def aligner_for(sequences: Sequences, scorer: Scorer | Weights | None) -> Aligner:
+    if isinstance(scorer, Weights):
+        return TrainedAligner(sequences, scorer)
+    if scorer is None or scorer == DEFAULT_ALIGNER:
+        return TrainedAligner(sequences)
+    if scorer == "iwdsc":
+        from .iwdsc import CorrespondenceAligner
+
+        return CorrespondenceAligner(sequences)
+    return TableAligner(sequences, sound_similarities(scorer, sequences.spelt.alphabet))

@@ -1,0 +1,179 @@
+"""Kernels of the trained aligner, a conditional random field over alignments of two words.
+
+A column of the sounds a and b scores `sound[a, b, 0] + place[p, q, 0]`, where p and q are their
+contexts. A sound a opposite a gap between b and c scores `sound[a, b, 1] + sound[a, c, 2] +
+place[p, q, 1]`. A gap that follows one in the same word adds `steps[0]`; in the other, `steps[1]`.
+"""
+
+import numpy as np
+
+from ..arrays import Array
+from ..jit import helper, kernel
+from .aligner import FIRST, MATCH, SECOND
+from .features import AS_NEIGHBOUR, NEIGHBOURS, VOWEL
+
+_NEVER = np.float32(-1e30)
+
+
+@helper
+def _at(index: int) -> np.uint64:
+    """An index that numba need not check for being negative."""
+    return np.uint64(index)
+
+
+@kernel
+def find_contexts(kinds: Array, offsets: Array, contexts: Array) -> None:
+    for word in range(len(offsets) - 1):
+        start, stop = offsets[word], offsets[word + 1]
+        later = earlier = 0
+        for position in range(start, stop):
+            later += kinds[_at(position)] == VOWEL
+        before = 0
+        for position in range(start, stop):
+            kind, after = kinds[_at(position)], AS_NEIGHBOUR[kinds[_at(position + 1)]]
+            later -= kind == VOWEL
+            around = (kind * NEIGHBOURS + before) * NEIGHBOURS + after
+            contexts[_at(position)] = around * 4 + (earlier > 0) * 2 + (later > 0)
+            earlier += kind == VOWEL
+            before = AS_NEIGHBOUR[kind]
+
+
+@kernel
+def best_paths(
+    symbols: Array, contexts: Array, offsets: Array, sound: Array, place: Array, steps: Array,
+    first: Array, second: Array, longest: int, scores: Array, lengths: Array, moves: Array,
+) -> None:  # fmt: skip
+    """Viterbi's algorithm, which fills the last three arrays."""
+    # For each cell and kind of next column: the best score so far, and the kind of its last column.
+    row = np.empty((longest + 1, 2), np.float32)
+    came = np.empty(((longest + 1) * (longest + 1), 3), np.int8)
+    extend, switch = steps[0], steps[1]
+    filled = 0
+    for pair in range(len(first)):
+        start_a, start_b = offsets[first[pair]], offsets[second[pair]]
+        height, width = offsets[first[pair] + 1] - start_a, offsets[second[pair] + 1] - start_b
+        for j in range(width):
+            row[_at(j), 0] = row[_at(j), 1] = _NEVER
+        for i in range(height):
+            p = _at(start_a + i)
+            a, next_a, here = symbols[p], symbols[_at(start_a + i + 1)], contexts[p]
+            corner, left = _NEVER if i else np.float32(0), _NEVER
+            for j in range(width):
+                q = _at(start_b + j)
+                b, next_b, there = symbols[q], symbols[_at(start_b + j + 1)], contexts[q]
+                both = corner + (sound[a, b, 0] + place[here, there, 0])
+                own = row[_at(j), 1] + (
+                    sound[a, b, 1] + sound[a, next_b, 2] + place[here, there, 1]
+                )
+                other = left + (sound[b, a, 1] + sound[b, next_a, 2] + place[there, here, 1])
+                corner, cell = row[_at(j), 0], _at(i * width + j)
+                row[_at(j), 0], came[cell, MATCH] = _best(both, own, other)
+                row[_at(j), 1], came[cell, FIRST] = _best(both, own + extend, other + switch)
+                left, came[cell, SECOND] = _best(both, own + switch, other + extend)
+        scores[pair] = row[width - 1, 0]
+        end, cell, kind = filled, height * width - 1, MATCH
+        while cell > 0:
+            kind = came[_at(cell), _at(kind)]
+            moves[_at(end)] = kind
+            cell -= width * (kind != SECOND) + (kind != FIRST)
+            end += 1
+        for step in range((end - filled) // 2):
+            low, high = _at(filled + step), _at(end - 1 - step)
+            moves[low], moves[high] = moves[high], moves[low]
+        lengths[pair], filled = end - filled, end
+
+
+@helper
+def _best(both: float, own: float, other: float) -> tuple[float, int]:
+    top = own if own > both else both
+    beaten = other > top
+    return other if beaten else top, SECOND * beaten + FIRST * ((own > both) & (not beaten))
+
+
+@kernel
+def column_probabilities(
+    symbols: Array, contexts: Array, offsets: Array, sound: Array, place: Array, steps: Array,
+    first: Array, second: Array, longest: int, votes: Array, totals: Array, step_counts: Array,
+) -> None:  # fmt: skip
+    """The forward–backward algorithm, on the exponentials of the scores.
+
+    It fills `votes` (see `Aligner.votes`) and each pair's sum over all alignments, and adds up
+    how often each of the `steps` is expected.
+    """
+    grid = np.empty(((longest + 1) * (longest + 1), 6))  # three columns' factors, and forward sums
+    row = np.empty((longest + 1, 2))
+    extend, switch = np.float64(steps[0]), np.float64(steps[1])
+    filled, extensions, switches = 0, 0.0, 0.0
+    for pair in range(len(first)):
+        start_a, start_b = offsets[first[pair]], offsets[second[pair]]
+        height, width = offsets[first[pair] + 1] - start_a, offsets[second[pair] + 1] - start_b
+        for j in range(width):
+            row[_at(j), 0] = row[_at(j), 1] = 0
+        for i in range(height):
+            p = _at(start_a + i)
+            a, next_a, here = symbols[p], symbols[_at(start_a + i + 1)], contexts[p]
+            corner, left = 0.0 if i else 1.0, 0.0
+            for j in range(width):
+                q, cell = _at(start_b + j), _at(i * width + j)
+                b, next_b, there = symbols[q], symbols[_at(start_b + j + 1)], contexts[q]
+                grid[cell, 0] = both = np.float64(sound[a, b, 0] * place[here, there, 0])
+                grid[cell, 1] = own = np.float64(
+                    sound[a, b, 1] * sound[a, next_b, 2] * place[here, there, 1]
+                )
+                grid[cell, 2] = other = np.float64(
+                    sound[b, a, 1] * sound[b, next_a, 2] * place[there, here, 1]
+                )
+                both, own, other = both * corner, own * row[_at(j), 1], other * left
+                grid[cell, 3], grid[cell, 4], grid[cell, 5] = both, own, other
+                corner = row[_at(j), 0]
+                row[_at(j), 0] = both + own + other
+                row[_at(j), 1] = both + own * extend + other * switch
+                left = both + own * switch + other * extend
+        totals[pair] = row[width - 1, 0]
+
+        for j in range(width):
+            row[_at(j), 0] = row[_at(j), 1] = 0
+        corner = 1 / totals[pair]
+        for i in range(height - 1, -1, -1):
+            right = 0.0
+            for j in range(width - 1, -1, -1):
+                cell, vote, below = _at(i * width + j), _at(filled + i * width + j), row[_at(j), 1]
+                both = corner + below + right
+                own = corner + below * extend + right * switch
+                other = corner + below * switch + right * extend
+                votes[vote, MATCH] = grid[cell, 3] * both
+                votes[vote, FIRST] = grid[cell, 4] * own
+                votes[vote, SECOND] = grid[cell, 5] * other
+                extensions += grid[cell, 4] * below + grid[cell, 5] * right
+                switches += grid[cell, 4] * right + grid[cell, 5] * below
+                corner = row[_at(j), 0]
+                row[_at(j), 0], row[_at(j), 1] = grid[cell, 0] * both, grid[cell, 1] * own
+                right = grid[cell, 2] * other
+            corner = 0.0
+        filled += height * width
+    step_counts[0] += extensions * extend
+    step_counts[1] += switches * switch
+
+
+@kernel
+def count_votes(
+    symbols: Array, contexts: Array, offsets: Array, first: Array, second: Array, votes: Array,
+    sound: Array, place: Array,
+) -> None:  # fmt: skip
+    """Add each vote to the entries of `sound` and `place` that score its column."""
+    cell = 0
+    for pair in range(len(first)):
+        for p in range(offsets[first[pair]], offsets[first[pair] + 1]):
+            a, next_a, here = symbols[_at(p)], symbols[_at(p + 1)], contexts[_at(p)]
+            for q in range(offsets[second[pair]], offsets[second[pair] + 1]):
+                b, next_b, there = symbols[_at(q)], symbols[_at(q + 1)], contexts[_at(q)]
+                both, own, other = votes[_at(cell), 0], votes[_at(cell), 1], votes[_at(cell), 2]
+                sound[a, b, 0] += both
+                place[here, there, 0] += both
+                sound[a, b, 1] += own
+                sound[a, next_b, 2] += own
+                place[here, there, 1] += own
+                sound[b, a, 1] += other
+                sound[b, next_a, 2] += other
+                place[there, here, 1] += other
+                cell += 1

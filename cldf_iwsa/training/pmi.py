@@ -1,0 +1,43 @@
+"""A PMI matrix over ASJP classes, learnt from a wordlist without any judgements.
+
+python -m cldf_iwsa.training.pmi DATASET OUTPUT
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from .. import __version__, sounds
+from ..arrays import Array
+from ..formats.archive import write_archive
+from ..formats.source import open_source
+from ..parallel import Workers
+from ..scoring.correspondences import learn_global_scores, unit_weights
+from ..scoring.similarities import PMI_KIND
+from ..wordlist import Wordlist
+from ..words import GAP, encode
+
+CLASSES = (GAP, *sounds.ASJP_CLASSES)
+
+
+def train_pmi(wordlist: Wordlist) -> Array:
+    """Scores over `CLASSES`. A class that the wordlist lacks matches only itself."""
+    words = encode(wordlist, lambda s: [sounds.ASJP_CLASS[s.letter]] if s.is_spoken else [])
+    learnt = learn_global_scores(words, unit_weights(words), 0, Workers(1))
+    scores = np.full((len(CLASSES), len(CLASSES)), np.median(learnt), np.float32)
+    np.fill_diagonal(scores, np.median(learnt.diagonal()))
+    scores[0] = scores[:, 0] = np.median(learnt[0])
+    places = [CLASSES.index(symbol) for symbol in words.alphabet]
+    scores[np.ix_(places, places)] = learnt
+    return scores
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("dataset")
+    parser.add_argument("output", type=Path)
+    args = parser.parse_args()
+    source = open_source(args.dataset)
+    about = {"trained by": f"cldf_iwsa {__version__}", "dataset": source.name, "classes": CLASSES}
+    write_archive(args.output, PMI_KIND, about, {"scores": train_pmi(source.wordlist)}, force=True)
