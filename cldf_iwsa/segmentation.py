@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
 
 from . import sounds
 
@@ -13,35 +15,58 @@ _IPA_ONLY = re.compile("[\u0250-\u02b8\u02c8\u02cc\u02d0\u02d1\u02e0-\u02e9ŋθ�
 # A few odd forms do not make a transcription a spelling, nor a spelling a transcription.
 _TELLING_SHARE = 0.05
 _MOSTLY = 0.3
+_ENCLOSED = re.compile(r"/([^/]+)/|\[([^]]+)]")
+_COMMENT = re.compile(r"\s[(\[{][^()[\]{}]*[)\]}](?!\S)")
+_BETWEEN_VARIANTS = re.compile(r"[,;/]|\s~")
+
+
+def first_variant(form: str) -> str:
+    """The first word in `/ab/`, `ab, ac`, `ab ~ ac` or `ab (rare)`."""
+    if enclosed := _ENCLOSED.fullmatch(form.strip()):
+        form = enclosed[1] or enclosed[2]
+    variants = _BETWEEN_VARIANTS.split(_COMMENT.sub("", form))
+    return next(filter(None, map(str.strip, variants)), "")
 
 
 def segment_ipa(form: str) -> list[str]:
     """The segments of a form in IPA. Spaces and hyphens become `+`."""
+    words = [_segment_word(word) for word in first_variant(form).split()]
+    # Spaces that stand mostly between single sounds part segments, not words.
+    is_spaced = 2 * sum(len(word) == 1 for word in words) > len(words)
     segments: list[str] = []
+    for segment in chain.from_iterable(word + ["+"] * (not is_spaced) for word in words):
+        if segment != "+" or segments[-1:] not in ([], ["+"]):
+            segments.append(unicodedata.normalize("NFC", segment))
+    return segments[:-1] if segments[-1:] == ["+"] else segments
+
+
+def _segment_word(word: str) -> list[str]:
+    segments: list[str] = []
+    previous = ""
     pending = ""  # Marks such as stress that come before their letter.
-    for character in unicodedata.normalize("NFD", form.strip()):
+    for character in unicodedata.normalize("NFD", word):
         last = segments[-1] if segments else "+"
         in_tone = last[-1] in sounds.TONE_LETTERS
-        if character.isspace() or character in sounds.BOUNDARY_MARKS:
-            segments += ["+"] * (last != "+")
+        if character in sounds.BOUNDARY_MARKS:
+            segments.append("+")
         elif character in sounds.TONE_LETTERS:
             segments.append(segments.pop() + character if in_tone else character)
         elif character in "ˈˌ":
             pending += character
-        elif sounds.is_mark(character) or character in ":’":
+        elif sounds.is_mark(character) or character in ":∶’":
             if last == "+" or in_tone or pending:
                 pending += character
             else:
                 segments[-1] += character
         elif sounds.parse(character):
-            if not pending and (last[-1] in sounds.TIES or _is_affricate(last, character)):
+            is_apart = pending or previous == "."
+            if not is_apart and (last[-1] in sounds.TIES or _is_affricate(last, character)):
                 segments[-1] += character
             else:
                 segments.append(pending + character)
                 pending = ""
-    if segments[-1:] == ["+"]:
-        segments.pop()
-    return [unicodedata.normalize("NFC", segment) for segment in segments]
+        previous = character
+    return segments
 
 
 def _is_affricate(segment: str, letter: str) -> bool:
@@ -56,24 +81,34 @@ def languages_in_ipa(forms: Mapping[str, Sequence[str]], others_are_segmented: b
 
     Plain ASCII may be either. It counts as IPA unless the company that it keeps says otherwise:
     most of the other languages are spelt, or the authors segmented others and left it out.
+    Among spelt languages, a few IPA letters do not excuse the letters of a spelling either.
     """
-    spelt, transcribed = set(), set()
+    spelt: set[str] = set()
+    transcribed: set[str] = set()
+    mixed: set[str] = set()
     for language, texts in forms.items():
-        decomposed = [unicodedata.normalize("NFD", text) for text in texts]
-        foreign = sum(map(_has_spelling, decomposed)) / len(texts)
-        phonetic = sum(bool(_IPA_ONLY.search(text)) for text in decomposed) / len(texts)
-        if phonetic >= max(_MOSTLY, 2 * foreign):
-            transcribed.add(language)
-        elif foreign > _TELLING_SHARE and foreign * len(texts) > 1:
-            spelt.add(language)
+        phonetic, foreign = _shares(texts)
+        if foreign > _TELLING_SHARE and foreign * len(texts) > 1:
+            (mixed if phonetic >= max(_MOSTLY, 2 * foreign) else spelt).add(language)
         elif phonetic > _TELLING_SHARE:
             transcribed.add(language)
-    if others_are_segmented or len(spelt) > len(transcribed):
+    if len(spelt) > len(transcribed | mixed):
         return transcribed
-    return set(forms) - spelt
+    return transcribed | mixed if others_are_segmented else set(forms) - spelt
 
 
-def _has_spelling(form: str) -> bool:
-    return bool(_SPELLING.search(form)) or any(
-        sound.kind == "unknown" for character in form for sound in sounds.parse(character)
-    )
+def is_clearly_ipa(forms: Sequence[str]) -> bool:
+    return _shares(forms)[0] >= _MOSTLY
+
+
+def _shares(forms: Sequence[str]) -> tuple[float, float]:
+    """The share of forms with a letter that only the IPA has, and with one that it has not."""
+    decomposed = [unicodedata.normalize("NFD", first_variant(form)) for form in forms]
+    phonetic = sum(bool(_IPA_ONLY.search(form)) for form in decomposed)
+    foreign = sum(bool(_SPELLING.search(f)) or any(map(_is_unknown, f)) for f in decomposed)
+    return phonetic / len(forms), foreign / len(forms)
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_unknown(character: str) -> bool:
+    return not character.isspace() and any(s.kind == "unknown" for s in sounds.parse(character))

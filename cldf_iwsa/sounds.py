@@ -81,11 +81,12 @@ NASALISED = "\u0303"
 TIES = "\u0361\u035c"
 LENGTH_MARKS = "ːˑ"
 TONE_LETTERS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻₀₁₂₃₄₅₆0123456789˩˨˧˦˥↑↓ꜛꜜ"
-BOUNDARY_MARKS = "+_#◦·=-‿"
+BOUNDARY_MARKS = "+_#◦·=-‿‐‑–—"
 PRENASALS = {"ⁿ": "n", "ᵐ": "m", "ᵑ": "ŋ", "ᶮ": "ɲ", "ᶯ": "ɳ", "ᶬ": "ɱ"}
 # Stress, tone accents, ties and editors' signs say nothing about which sound a letter is.
 _IGNORED = "ˈˌ'ʹ\u0300\u0301\u0302\u0304\u030b\u030c\u030f\u0311\u0309\u034f" + TIES
-_IGNORED += "\u1dc4\u1dc5\u1dc6\u1dc7\u1dc8\u1dc9*()[]{}<>|,;?!~\u200b\u200c\u200d\ufeff∅Ø"
+_IGNORED += '\u1dc4\u1dc5\u1dc6\u1dc7\u1dc8\u1dc9*()[]{}<>|,;?!~∅Ø†‖↗↘′"“”⟨⟩'
+_IGNORED += "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 # The marks that Dellert's simplified IPA keeps, as symbols of their own.
 _MARKS_AS_SYMBOLS = "ʲʰʷʼˠˤˀ" + NASALISED
 
@@ -97,8 +98,15 @@ _SAME_SOUND = {
     "ƛ": "tɬ", "’": "ʼ", "ʻ": "ʰ", "ʽ": "ʰ", "ʱ": "ʰ", "ˁ": "ˤ", "∼": NASALISED, "ᵻ": "ɨ",
     "ᵿ": "ʉ", "\u030a": "\u0325", "\u030d": "\u0329", "c\u0327": "ç", "s\u030c": "ʃ",
     "z\u030c": "ʒ", "c\u030c": "tʃ", "j\u030c": "dʒ", "ʒ\u030c": "dʒ", "n\u0303": "ɲ",
+    "ә": "ə", "ӡ": "ʒ", "α": "ɑ", "ϑ": "θ", "ϕ": "ɸ", "ꞵ": "β", "ꭓ": "χ", "ᴜ": "ʊ", "ꞌ": "ʔ",
+    "꞉": "ː", "∶": "ː", "˔": "\u031d", "˕": "\u031e", "˳": "\u0325",
 }  # fmt: skip
 _VARIANT = re.compile("|".join(map(re.escape, sorted(_SAME_SOUND, key=len, reverse=True))))
+# A dot groups sounds, unless it ends the spelling in `o./o`.
+_GROUPING_DOT = re.compile(r"\.(?!/)")
+# Lexibank writes `<x>` for what its profile could not read.
+_UNREAD = re.compile("<[^<>]+>|<<.+>>")
+_MAX_CHARACTERS = 300
 _DROP_TIES = str.maketrans("", "", TIES)
 _TONE_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆˩˨˧˦˥", "0123456789012345612345")
 
@@ -129,8 +137,10 @@ def normalise(text: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def parse(segment: str) -> tuple[Sound, ...]:
     """The sounds of one segment: `ou/aɪ` has two, `x/` has none, `+t` is a boundary and a sound."""
+    if len(segment) > _MAX_CHARACTERS or _UNREAD.fullmatch(segment):
+        return (Sound("unknown", segment[:_MAX_CHARACTERS]),)
     sounds: list[Sound] = []
-    for part in segment.split("."):
+    for part in _GROUPING_DOT.split(segment):
         sounds += _parse_part(normalise(part.rpartition("/")[2]))
     return tuple(sounds)
 
@@ -138,8 +148,10 @@ def parse(segment: str) -> tuple[Sound, ...]:
 def _parse_part(text: str) -> list[Sound]:
     sounds: list[Sound] = []
     early_marks = ""
-    for character in text:
+    for place, character in enumerate(text, 1):
         last = sounds[-1] if sounds else Sound("boundary", "")
+        if character == "'" and last.kind == "consonant" and place == len(text):
+            character = "ʼ"  # At the end of a segment it cannot mark stress.
         if character in _IGNORED:
             continue
         if character in BOUNDARY_MARKS:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import chain
+from unicodedata import normalize
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from .arrays import Array, factorise, offsets_of, row_sums
 from .errors import InputError
 
 MAX_SEGMENTS = 100
+NO_SEGMENTS, NOT_IPA = "no segments", "segments that are not IPA"
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,19 @@ class Catalogue:
     def _by_id(self) -> dict[str, int]:
         return {id_: index for index, id_ in enumerate(self.ids)}
 
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index, name in enumerate(self.names):
+            found.setdefault(normalize("NFC", str(name)), []).append(index)
+        return found
+
     def find(self, wanted: str, what: str) -> list[int]:
         """The entry with this ID, or else all entries with this name."""
         if wanted in self._by_id:
             return [self._by_id[wanted]]
-        if named := [index for index, name in enumerate(self.names) if name == wanted]:
-            return named
+        if named := self._by_name.get(normalize("NFC", str(wanted))):
+            return list(named)
         close = get_close_matches(str(wanted), [*self.ids, *self.names], n=1)
         hint = f" Did you mean {close[0]!r}?" if close else ""
         raise InputError(f"The wordlist has no forms for a {what} {wanted!r}.{hint}")
@@ -106,13 +115,14 @@ class Wordlist:
 
         spoken = count_in_forms([sum(sound.is_spoken for sound in each) for each in parsed])
         unknown = count_in_forms([sum(s.kind == "unknown" for s in each) for each in parsed])
+        sizes = spoken + count_in_forms([sum(s.kind == "mark" for s in each) for each in parsed])
         lengths = np.diff(self.offsets)
         reasons: dict[int, str] = {}
         for faulty, reason in (
             (spoken == 0, "no consonant or vowel"),
-            (lengths == 0, "no segments"),
-            (unknown > 0, "segments that are not IPA"),
-            (np.maximum(lengths, spoken) > MAX_SEGMENTS, f"more than {MAX_SEGMENTS} segments"),
+            (lengths == 0, NO_SEGMENTS),
+            (unknown > 0, NOT_IPA),
+            (np.maximum(lengths, sizes) > MAX_SEGMENTS, f"more than {MAX_SEGMENTS} segments"),
         ):
             reasons.update(dict.fromkeys(np.flatnonzero(faulty).tolist(), reason))
         return dict(sorted({**reasons, **self.left_out}.items()))

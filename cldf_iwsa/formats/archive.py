@@ -13,9 +13,9 @@ import numpy as np
 from ..arrays import Array
 from ..errors import InputError
 from .atomic import new_file
+from .zips import read_members
 
 FORMAT_VERSION = 1
-MAX_BYTES = 1 << 30
 _DESCRIPTION = "description.json"
 
 
@@ -37,22 +37,17 @@ def write_archive(
 def read_archive(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, Array]]:
     if not path.is_file():
         raise InputError(f"{path} does not exist.")
+    members = read_members(path, lambda name: name == _DESCRIPTION or name.endswith(".npy"))
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise InputError(f"{path} would expand to more than {MAX_BYTES >> 30} GB.")
-            description = json.loads(archive.read(_DESCRIPTION))
-            if description["format"] != f"cldf_iwsa {kind}":
-                raise InputError(
-                    f"{path} is not a cldf_iwsa {kind}, but a {description['format']}."
-                )
-            if description["version"] > FORMAT_VERSION:
-                raise InputError(f"{path} was written by a newer cldf_iwsa. Upgrade to read it.")
-            names = [name for name in archive.namelist() if name.endswith(".npy")]
-            return description, {name[:-4]: _array(archive.read(name)) for name in names}
+        description = json.loads(members.pop(_DESCRIPTION))
+        if description["format"] != f"cldf_iwsa {kind}":
+            raise InputError(f"{path} is not a cldf_iwsa {kind}, but a {description['format']}.")
+        if description["version"] > FORMAT_VERSION:
+            raise InputError(f"{path} was written by a newer cldf_iwsa. Upgrade to read it.")
+        return description, {name[:-4]: _array(data) for name, data in members.items()}
     except InputError:
         raise
-    except Exception as error:  # zipfile, json and numpy each have several ways to say so.
+    except Exception as error:  # json and numpy each have several ways to say so.
         raise damaged(path, kind, error) from None
 
 

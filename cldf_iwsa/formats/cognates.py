@@ -1,18 +1,21 @@
 """From a dataset's cognate tables to `Judgements`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from ..judgements import EXPERT, Judgements, Slice
-from ..morphemes import marked_morphemes
-from ..wordlist import Wordlist
+from ..morphemes import is_boundary, marked_morphemes
+from ..sounds import parse
+from ..wordlist import MAX_SEGMENTS, Wordlist
 from .cldf import Component, Package
 from .forms import split_segments
-from .schema import FORMER_ROLE
+from .schema import FORMER_ROLE, GENERATOR
 
 _RANGE = re.compile(r"(\d{1,6})(?::(\d{1,6}))?")
+_MAX_SLICE = 10 * MAX_SEGMENTS
 
 
 def judgement_tables(package: Package) -> Iterator[Component]:
@@ -58,14 +61,15 @@ def read_judgements(rows: Component, forms: Component, wordlist: Wordlist) -> Ju
 
 
 def _method(name: str) -> str:
-    return EXPERT if name.lower() in ("", EXPERT) else name
+    return EXPERT if name.lower() in ("", EXPERT, "manual") else name
 
 
 def _number(cell: str) -> float:
     try:
-        return float(cell) if cell else np.nan
-    except ValueError:  # Some datasets have a Confidence column of their own, in words.
+        number = float(cell) if cell else np.nan
+    except ValueError:  # Some datasets have a Confidence column of their own, in words or grades.
         return np.nan
+    return number if 0 <= number <= 1 else np.nan
 
 
 def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordlist) -> list[Slice]:
@@ -78,18 +82,21 @@ def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordli
         return [()] * len(form)
     numbers = [_numbers(rows, row, cell) for row, cell in enumerate(cells)]
     base = 0 if by_index and any(0 in each for each in numbers) else 1
-    morphemes = {f: marked_morphemes(wordlist.segments_of(f)) for f in set(form)}
+    is_ours = rows.spec.common_props.get("dc:creator") == GENERATOR and not by_index
+    morphemes = {} if is_ours else _morphemes(wordlist, set(form))
     within_morphemes = sum(
-        max(each) <= len(morphemes[f]) for each, f in zip(numbers, form, strict=True) if each
+        max(each) <= len(morphemes.get(f, ()))
+        for each, f in zip(numbers, form, strict=True)
+        if each
     )
     # Slices that count segments run past the number of morphemes nearly every time.
     counts_morphemes = by_index or within_morphemes > 0.9 * sum(map(bool, numbers))
-    segment_cells = forms.cells("segments")
+    segment_cells, separator = forms.raw_cells("segments"), forms.separator("segments") or " "
     slices = []
     for row, (each, f) in enumerate(zip(numbers, form, strict=True)):
-        items = morphemes[f]
-        if not counts_morphemes and segment_cells:
-            items = listed_items(segment_cells[f], forms.separator("segments") or " ")
+        items = morphemes[f] if counts_morphemes else listed_items(segment_cells[f], separator)
+        if wordlist.offsets[f] == wordlist.offsets[f + 1]:  # The cell holds a null, such as `?`.
+            items = []
         if items and each and not (base <= min(each) and max(each) - base < len(items)):
             unit = "morphemes" if counts_morphemes else "segments"
             raise rows.table.error(
@@ -99,13 +106,26 @@ def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordli
     return slices
 
 
+def _morphemes(wordlist: Wordlist, forms: set[int]) -> dict[int, list[Slice]]:
+    """Where no form has a boundary mark, each tone ends a morpheme, as in LingPy."""
+    is_marked = any(map(is_boundary, wordlist.segment_types))
+    cut = marked_morphemes if is_marked else _syllables
+    return {form: cut(wordlist.segments_of(form)) for form in forms}
+
+
+def _syllables(segments: Sequence[str]) -> list[Slice]:
+    ends = [n for n, s in enumerate(segments, 1) if any(x.kind == "tone" for x in parse(s)[-1:])]
+    return [tuple(range(*span)) for span in pairwise(sorted({0, *ends, len(segments)}))]
+
+
 def _numbers(rows: Component, row: int, cell: str) -> list[int]:
     numbers: list[int] = []
     for item in cell.replace(rows.separator("segmentSlice") or " ", " ").split():
         match = _RANGE.fullmatch(item)
-        if not match or int(match[1]) > int(match[2] or match[1]):
-            raise rows.table.error(row, f"{cell!r} is not a slice such as 1:3.")
-        numbers += range(int(match[1]), int(match[2] or match[1]) + 1)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not 0 < len(span) <= _MAX_SLICE - len(numbers):
+            raise rows.table.error(row, f"{cell[:40]!r} is not a slice such as 1:3.")
+        numbers += span
     return numbers
 
 

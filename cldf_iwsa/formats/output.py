@@ -1,20 +1,22 @@
 """A new CLDF Wordlist: all of the input, with our judgements as its cognate tables."""
 
 import json
-import shutil
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlparse
 
 from .. import __version__
 from ..errors import InputError
 from ..judgements import Judgements, Slice
 from ..memory import paused_collector
 from . import schema
-from .atomic import new_folder
-from .cldf import Package, module_of, read_metadata
+from .atomic import check_writable, clear_leftovers, new_folder
+from .carrying import carry_over, check_readable
+from .cldf import read_metadata, write_metadata
 from .cognates import listed_items, read_judgements
+from .repairs import mend_metadata
 from .schema import FORMER_ROLE, TERMS, Json
 from .source import Source
 from .tables import stored_file, write_rows
@@ -25,54 +27,50 @@ CITATION = (
     "correspondence models for improved cognate detection. Proceedings of COLING 2018. "
     f"As implemented and extended in cldf_iwsa {__version__}."
 )
-_DOCUMENTS = (
-    "readme",
-    "license",
-    "licence",
-    "copying",
-    "citation",
-    "contributors",
-    "source",
-    "notes",
-)
 _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _REPLACED_ROLES = {TERMS + "CognateTable", TERMS + "CognatesetTable"}
 
 
 def check_output(source: Source, output: Path, force: bool) -> None:
-    """Refuse, before any work is done, an output that would harm existing files."""
-    if source.path and source.path.resolve().is_relative_to(output.resolve()):
+    """Refuse, before any work is done, what could not be written or would harm existing files."""
+    place = os.path.realpath(output)
+    inputs = (source.path, source.path.parent) if source.path else ()  # The file may be a link.
+    if any(Path(os.path.realpath(path)).is_relative_to(place) for path in inputs):
         raise InputError(f"{output} holds the input, which is never changed. Name another folder.")
+    clear_leftovers(output)
+    _check_replaceable(output, force)
+    check_writable(output)
+    check_readable(source.package)
+
+
+def _check_replaceable(output: Path, force: bool) -> None:
     if not output.exists():
         return
     if not output.is_dir():
         raise InputError(f"{output} is a file. Name a folder.")
-    present = {
-        path.relative_to(output).as_posix() for path in output.rglob("*") if not path.is_dir()
-    }
-    foreign = sorted(
-        n
-        for n in present - _files_of_our_output(output)
-        if Path(n).name not in _LEFT_BY_FILE_MANAGERS
-    )
-    if foreign:
-        raise InputError(
-            f"{output} holds {foreign[0]}, which cldf_iwsa did not write, so not even --force "
-            "replaces it. Name another folder."
-        )
-    if present and not force:
-        raise InputError(f"{output} holds an earlier result. Use --force to replace it.")
+    ours, is_empty = _files_of_our_output(output), True
+    for path in output.rglob("*"):
+        if path.is_symlink() or not path.is_dir():
+            name = path.relative_to(output).as_posix()
+            if name not in ours and path.name not in _LEFT_BY_FILE_MANAGERS:
+                raise InputError(
+                    f"{output} holds {name}, which cldf_iwsa did not write, so not even --force "
+                    "replaces it. Name another folder."
+                )
+        is_empty = False
+    if not (is_empty or force):
+        what = "an earlier result" if ours else "empty folders or hidden files"
+        raise InputError(f"{output} holds {what}. Use --force to replace it.")
 
 
 def _files_of_our_output(folder: Path) -> set[str]:
-    for path in folder.glob("*.json"):
-        try:
-            records = schema.our_records(read_metadata(path))
-        except InputError:
-            continue
-        if records:
-            return set(records[-1].get("dc:hasPart", []))
-    return set()
+    files: set[str] = set()
+    for path in filter(Path.is_file, folder.glob("*.json")):
+        with suppress(InputError):
+            match schema.our_records(read_metadata(path)):
+                case [*_, {"dc:hasPart": list(parts)}]:
+                    files.update(map(str, parts))
+    return files
 
 
 def write_dataset(
@@ -86,12 +84,13 @@ def write_dataset(
     """Write the dataset, and return its metadata file. `description` says what made the sets."""
     check_output(source, output, force)
     package = source.package
-    metadata = json.loads(json.dumps(package.dataset.tablegroup.asdict(omit_defaults=True)))
+    metadata = package.metadata()
+    mend_metadata(metadata)
     metadata["dc:conformsTo"] = TERMS + "Wordlist"
     _give_up_cognate_roles(source, metadata)
     name = package.metadata_path.name if package.metadata_path else "Wordlist-metadata.json"
     with new_folder(output, force) as folder, paused_collector():
-        _carry_over(package, metadata, folder)
+        carry_over(package, metadata, folder)
         metadata["tables"] += _write_cognate_tables(source, judgements, folder)
         files = [
             path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()
@@ -110,8 +109,8 @@ def write_dataset(
             *(earlier if isinstance(earlier, list) else [earlier]),
             record,
         ]
-        text = json.dumps(metadata, indent=4, ensure_ascii=False)
-        (folder / name).write_text(text + "\n", encoding="utf-8")
+        write_metadata(folder / name, metadata)
+        _check_replaceable(output, force)  # Files may have been put there meanwhile.
     return output / name
 
 
@@ -138,75 +137,6 @@ def _give_up_cognate_roles(source: Source, metadata: Json) -> None:
             # The property would now claim that the column refers to our sets.
             if column.get("propertyUrl") == TERMS + "cognatesetReference":
                 column[FORMER_ROLE] = column.pop("propertyUrl")
-
-
-def _carry_over(package: Package, metadata: Json, folder: Path) -> None:
-    """Copy the input's files. A table that had to be repaired to be read is written anew."""
-    for table_json in metadata["tables"]:
-        url = table_json["url"]
-        spec = package.dataset.tablegroup.tabledict[url]
-        if package.metadata_path and not stored_file(package.locate(url)):
-            # Declared but absent: an empty table keeps the metadata true.
-            header, rows = [column.header for column in spec.tableSchema.columns], []
-        else:
-            table = package.read(spec).table
-            for column, column_json in zip(
-                spec.tableSchema.columns, table_json["tableSchema"]["columns"], strict=True
-            ):
-                if column.inherit("required") and column.header in table.header:
-                    nulls = {"", *column.inherit_null()}
-                    if not nulls.isdisjoint(table.column(column.header)):
-                        column_json["required"] = False
-            if not table.changed:
-                _copy(package, url, folder)
-                continue
-            header, rows = table.header, table.rows
-        table_json["dialect"] = dict(schema.PLAIN_CSV)
-        (folder / url).parent.mkdir(parents=True, exist_ok=True)
-        write_rows(folder / url, header, rows)
-    if package.metadata_path:
-        for url in _companions(package):
-            if not stored_file(folder / url):
-                _copy(package, url, folder)
-
-
-def _companions(package: Package) -> Iterator[str]:
-    """Sources, media, documents and other datasets in the folder, but no stray file."""
-    assert package.metadata_path
-    yield _bibliography(package)
-    media = package.component("MediaTable")
-    for url in (media.cells("downloadUrl") if media else None) or []:
-        parts = urlparse(url)
-        if url and parts.scheme in ("", "file") and not parts.netloc:
-            yield unquote(parts.path).lstrip("/")
-    for path in sorted(package.metadata_path.parent.iterdir()):
-        if (
-            path.is_file()
-            and path.stem.lower() in _DOCUMENTS
-            and path.suffix in ("", ".md", ".txt", ".cff")
-        ):
-            yield path.name
-        elif path.name.endswith("-metadata.json") and path != package.metadata_path:
-            other = Package.from_metadata(path)
-            if module_of(other.properties) != "Wordlist":
-                yield from (
-                    path.name,
-                    _bibliography(other),
-                    *(str(t.url) for t in other.dataset.tables),
-                )
-
-
-def _bibliography(package: Package) -> str:
-    named = package.properties.get("dc:source")
-    return named if named and isinstance(named, str) and "://" not in named else "sources.bib"
-
-
-def _copy(package: Package, url: str, folder: Path) -> None:
-    path = package.locate(url)
-    if stored := stored_file(path):
-        target = (folder / url).with_name(stored.name)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(stored, target)
 
 
 _COGNATE_COLUMNS = [
@@ -262,8 +192,12 @@ def _write_cognate_tables(source: Source, judgements: Judgements, folder: Path) 
         "Form_ID": (str(source.forms.spec.url), form_key.header),
         "Cognateset_ID": (sets_url, "ID"),
     }
+    # A reference holds only between columns of one type, and form IDs may be declared as numbers.
+    datatype = form_key.inherit("datatype")
+    typed = {"datatype": datatype.base} if datatype and datatype.base != "string" else {}
+    columns = [{**c, **typed} if c["name"] == "Form_ID" else c for c in _COGNATE_COLUMNS]
     tables = (
-        schema.table(cognates_url, "CognateTable", _COGNATE_COLUMNS, references),
+        schema.table(cognates_url, "CognateTable", columns, references),
         schema.table(sets_url, "CognatesetTable", _SET_COLUMNS, {}),
     )
     return [{**table, "dc:creator": schema.GENERATOR} for table in tables]
@@ -272,14 +206,14 @@ def _write_cognate_tables(source: Source, judgements: Judgements, folder: Path) 
 def _slice_cells(source: Source, forms: list[int], slices: Sequence[Slice]) -> list[str]:
     if not any(slices):
         return [""] * len(forms)
-    segments = source.forms.cells("segments") or []
+    segments = source.forms.raw_cells("segments")
     separator = source.forms.separator("segments") or " "
     known: dict[tuple[str, Slice], str] = {}
     for key in zip(map(segments.__getitem__, forms), slices, strict=True):
         if key not in known:
             items = listed_items(key[0], separator)
             known[key] = _as_ranges(
-                [n for n, item in enumerate(items, 1) if item and item[0] in key[1]]
+                [n for n, item in enumerate(items, 1) if not set(item).isdisjoint(key[1])]
             )
     return [known[segments[form], part] for form, part in zip(forms, slices, strict=True)]
 

@@ -15,6 +15,13 @@ def column(name: str, term: str | None = None, **properties: Any) -> Json:
     return {"name": name, **({"propertyUrl": TERMS + term} if term else {}), **properties}
 
 
+def column_name(column: Json) -> str | None:
+    """A column goes by its name or, if it has none, by its first title."""
+    titles = column.get("titles")
+    titles = next(iter(titles.values()), None) if isinstance(titles, dict) else titles
+    return column.get("name") or (next(iter(titles), None) if isinstance(titles, list) else titles)
+
+
 def table(
     url: str, component: str, columns: list[Json], references: dict[str, tuple[str, str]]
 ) -> Json:

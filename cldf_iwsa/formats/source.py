@@ -13,7 +13,7 @@ from ..judgements import Judgements
 from ..memory import paused_collector
 from ..wordlist import Wordlist
 from . import flat
-from .cldf import Component, Package, module_of, read_metadata
+from .cldf import Component, Package, as_json, module_of, read_metadata
 from .cognates import judgement_tables, read_judgements
 from .forms import read_wordlist
 from .tables import stored_file
@@ -76,25 +76,50 @@ class Source:
 def open_source(given: Any, partial: bool = False, profile: Any = None) -> Source:
     """Open a path, a pycldf Dataset or a LingPy Wordlist.
 
-    Of a flat file's columns COGID and COGIDS, `partial` prefers the second.
+    Of a flat file's columns COGID and COGIDS, `partial` prefers the second. `profile` is the path
+    of an orthography profile, or of a folder with one for each language.
     """
     if isinstance(given, Source):
         return given
     path: Path | None = None
     with paused_collector():
-        if isinstance(given, str | os.PathLike | pycldf.Dataset):
+        if isinstance(given, pycldf.Dataset):
+            path, package = _open_dataset(given, partial)
+        elif isinstance(given, str | os.PathLike):
             path = _dataset_file(given)
-            if path.suffix.lower() == ".json":
-                package = _open_wordlist_metadata(path)
-            else:
-                package = flat.as_package(*flat.read_flat(path), partial)
+            package = _open_file(path, partial)
         elif hasattr(given, "header") and hasattr(given, "iter_rows"):
             package = flat.as_package(flat.lingpy_table(given), [], partial)
         else:
             raise TypeError(
                 f"Expected a path, a pycldf Dataset or a LingPy Wordlist, not {type(given)}."
             )
-        return Source(_name(path), path, package, *read_wordlist(package))
+        if not package.specs("FormTable"):
+            module = module_of(package.properties) or "dataset"
+            raise InputError(f"{path} is a {module} with no FormTable, not a Wordlist.")
+        return Source(
+            _name(path), path, package, *read_wordlist(package, profile and Path(profile))
+        )
+
+
+def _open_file(path: Path, partial: bool) -> Package:
+    if path.suffix.lower() == ".json":
+        return Package.from_metadata(path)
+    folder = path.parent if path.name == "forms.csv" else None
+    return flat.as_package(*flat.read_flat(path), partial, folder)
+
+
+def _open_dataset(dataset: pycldf.Dataset, partial: bool) -> tuple[Path, Package]:
+    """pycldf keeps rows on disk, but metadata and sources in memory, where they may change."""
+    if not isinstance(dataset.directory, Path):
+        raise InputError("The dataset is not in a folder on this computer. Save it in one first.")
+    path, metadata = dataset.directory / dataset.filename, as_json(dataset)
+    if not path.exists() and metadata == as_json(pycldf.Wordlist.from_metadata(dataset.directory)):
+        return path.with_name("forms.csv"), _open_file(path.with_name("forms.csv"), partial)
+    package = Package.from_metadata(path, metadata)
+    # Its public `sources` would parse the whole bibliography, even if nobody has touched it.
+    package.loaded_sources = getattr(dataset, "_sources", None)
+    return path, package
 
 
 def _name(path: Path | None) -> str:
@@ -106,12 +131,9 @@ def _name(path: Path | None) -> str:
     return (folder.parent.name if folder.name == "cldf" else folder.name) or "wordlist"
 
 
-def _dataset_file(given: str | os.PathLike[str] | pycldf.Dataset) -> Path:
-    if isinstance(given, pycldf.Dataset):
-        metadata = Path(given.directory) / given.filename
-        if metadata.is_file() or "FormTable" not in given:
-            return metadata
-        return metadata.with_name(str(given["FormTable"].url))
+def _dataset_file(given: str | os.PathLike[str]) -> Path:
+    if "://" in str(given):
+        raise InputError(f"{given} is an address. Download the dataset, and name its folder.")
     path = Path(given)
     if given == "example" and not path.exists():
         return EXAMPLE
@@ -120,19 +142,27 @@ def _dataset_file(given: str | os.PathLike[str] | pycldf.Dataset) -> Path:
     if path.suffix == ".py" and path.is_file() or not stored_file(path):
         return _file_in_folder(_cldfbench_folder(str(given)))
     path = path.with_suffix("") if path.name.lower().endswith((".csv.zip", ".tsv.zip")) else path
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".zip"):
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers", ".zip"):
         remedy = "Unzip it" if path.suffix.lower() == ".zip" else "Save the sheet as CSV (UTF-8)"
         raise InputError(f"{path} cannot be read as it is. {remedy} first.")
     return _metadata_describing(path) or path
 
 
 def _wordlists_in(folder: Path) -> list[Path]:
-    found = sorted(folder.glob("*metadata.json"))
-    if len(found) > 1:  # A cldfbench dataset's own metadata.json is not CLDF.
-        found = [path for path in found if path.name != "metadata.json"]
+    files = sorted(path for path in folder.glob("*.json") if not path.name.startswith("."))
+    # Any name is allowed, but other JSON files are common: cldfbench's metadata.json, say.
+    found = [path for path in files if path.name.endswith("-metadata.json")]
+    found = found or [path for path in files if _module(path)]
     if len(found) > 1:
-        found = [p for p in found if module_of(read_metadata(p)) == "Wordlist"] or found[:1]
+        found = [path for path in found if _module(path) == "Wordlist"] or found[:1]
     return found
+
+
+def _module(path: Path) -> str:
+    try:
+        return module_of(read_metadata(path))
+    except InputError:
+        return ""
 
 
 def _file_in_folder(folder: Path) -> Path:
@@ -145,10 +175,13 @@ def _file_in_folder(folder: Path) -> Path:
             return found[0]
         if stored_file(place / "forms.csv"):
             return place / "forms.csv"
-    tables = sorted(folder.glob("*.tsv"))
+    tables = [path for path in folder.glob("*.[ct]sv") if not path.name.startswith(".")]
+    tables = [path for path in tables if path.suffix == ".tsv"] or tables
     if len(tables) == 1:
         return tables[0]
-    raise InputError(f"{folder} holds no CLDF metadata, no forms.csv and no single TSV wordlist.")
+    raise InputError(
+        f"{folder} holds no CLDF metadata, no forms.csv and no single table. Name a file."
+    )
 
 
 def _metadata_describing(table: Path) -> Path | None:
@@ -182,11 +215,3 @@ def _cldfbench_folder(spec: str) -> Path:
     if not _wordlists_in(folder):
         raise InputError(f"{spec} has no CLDF data yet. Run `cldfbench makecldf {spec}` first.")
     return folder
-
-
-def _open_wordlist_metadata(path: Path) -> Package:
-    package = Package.from_metadata(path)
-    if not package.specs("FormTable"):
-        module = module_of(package.properties) or "dataset"
-        raise InputError(f"{path} is a {module} with no FormTable, not a Wordlist.")
-    return package

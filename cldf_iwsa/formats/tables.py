@@ -1,10 +1,11 @@
 """Delimited text as rows of strings, with the row numbers that messages need."""
 
+import codecs
 import csv
 import io
-import zipfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import compress
 from operator import itemgetter
 from pathlib import Path
@@ -14,10 +15,10 @@ import webencodings
 from csvw.dsv_dialects import Dialect
 
 from ..errors import InputError
+from .zips import MAX_BYTES, read_members
 
-MAX_TABLE_BYTES = 1 << 30
-MAX_ZIP_EXPANSION = 200
-_SMALL_BYTES = 1 << 24
+MAX_LINES = 5_000_000
+MAX_CELLS = 100_000_000
 
 
 @dataclass
@@ -27,10 +28,14 @@ class Table:
     rows: list[list[str]]  # all as wide as the header
     numbers: Sequence[int]  # each row's number in the file, as a spreadsheet shows it
     changed: bool = False  # whether the rows differ from the file, which a copy would then not do
+    comments: list[str] = field(default_factory=list)  # the rows that the dialect skips
+
+    def raw_column(self, name: str) -> list[str]:
+        return list(map(itemgetter(self.header.index(name)), self.rows))
 
     def column(self, name: str) -> list[str]:
         """The cells of a column, without padding."""
-        return list(map(str.strip, map(itemgetter(self.header.index(name)), self.rows)))
+        return list(map(str.strip, self.raw_column(name)))
 
     def set_column(self, name: str, cells: Iterable[str]) -> None:
         if name not in self.header:
@@ -55,8 +60,8 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     stored = stored_file(path)
     if stored is None:
         raise InputError(f"{path} does not exist.")
-    if stored.stat().st_size > MAX_TABLE_BYTES:
-        raise InputError(f"{stored} is larger than the limit of {MAX_TABLE_BYTES >> 30} GB.")
+    if stored.stat().st_size > MAX_BYTES:
+        raise InputError(f"{stored} is larger than the limit of {MAX_BYTES >> 30} GB.")
     data = stored.read_bytes() if stored == path else _unzip(stored, path.name)
     try:
         if encoding and encoding.lower() not in ("utf-8", "utf8", "utf-8-sig", "utf-8-bom"):
@@ -67,32 +72,24 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         raise InputError(
             f"{path}, line {line}: the text is not {encoding or 'UTF-8'}. Save the file as UTF-8."
         ) from None
-    except LookupError:
+    except (LookupError, ValueError):
         raise InputError(f"{path}: the declared encoding {encoding!r} is unknown.") from None
 
 
 def _unzip(archive: Path, name: str) -> bytes:
-    limit = min(MAX_TABLE_BYTES, max(_SMALL_BYTES, MAX_ZIP_EXPANSION * archive.stat().st_size))
-    try:
-        with zipfile.ZipFile(archive) as zipped:
-            members = [each for each in zipped.infolist() if Path(each.filename).name == name]
-            if not members:
-                raise InputError(f"{archive} holds no {name}.")
-            if members[0].file_size > limit:
-                raise InputError(
-                    f"{archive} would expand to {members[0].file_size >> 20:,} MB, far more than "
-                    "a table does. If it is one, unzip it first."
-                )
-            with zipped.open(members[0]) as member:
-                return member.read(members[0].file_size + 1)
-    except InputError:
-        raise
-    except Exception as error:  # zipfile lets each decompressor's own errors through.
-        raise InputError(f"{archive} is not a readable zip file: {error}") from None
+    members = read_members(archive, lambda member: Path(member).name == name)
+    if not members:
+        raise InputError(f"{archive} holds no {name}.")
+    return next(iter(members.values()))
 
 
 def split_rows(name: str, text: str, **formatting: Any) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text, newline=""), **{**formatting, "strict": True})
+    if len(text) > MAX_LINES and max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise InputError(f"{name} is longer than the limit of {MAX_LINES:,} lines.")
+    try:
+        reader = csv.reader(io.StringIO(text, newline=""), **{**formatting, "strict": True})
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name}: the declared dialect cannot be used: {error}.") from None
     rows: list[list[str]] = []
     limit = csv.field_size_limit(len(text) + 1)
     try:
@@ -106,6 +103,21 @@ def split_rows(name: str, text: str, **formatting: Any) -> list[list[str]]:
     return rows
 
 
+def split_sheet(name: str, text: str, separator: str) -> list[list[str]]:
+    """The rows of a file that no metadata describes."""
+    if separator != "\t":
+        return split_rows(name, text, delimiter=separator, skipinitialspace=True)
+    # Spreadsheets quote cells; LingPy does not, and its cells may begin with a quotation mark.
+    with suppress(InputError):
+        rows = split_rows(name, text, delimiter="\t")
+        if '"' not in text:
+            return rows
+        width = max(map(len, rows))
+        if not any("\t" in c and ("\n" in c or len(row) < width) for row in rows for c in row):
+            return rows
+    return split_rows(name, text, delimiter="\t", quoting=csv.QUOTE_NONE)
+
+
 def make_table(
     name: str, header: list[str], rows: list[list[str]], numbers: Sequence[int]
 ) -> Table:
@@ -115,11 +127,17 @@ def make_table(
     if not all(filled):
         table = Table(name, header, [*compress(rows, filled)], [*compress(numbers, filled)], True)
     width = len(header)
+    if width * len(table.rows) > MAX_CELLS:
+        raise InputError(f"{name} has more than the limit of {MAX_CELLS:,} cells.")
     if set(map(len, table.rows)) - {width}:
         table.changed = True
         for index, row in enumerate(table.rows):
             if "".join(row[width:]).strip():
-                raise table.error(index, f"it has {len(row)} cells, but the header has {width}.")
+                raise table.error(
+                    index,
+                    f"it has {len(row)} cells, but the header has {width}. "
+                    "Does a cell hold the separator, without quotation marks?",
+                )
             row[:] = row[:width] + [""] * (width - len(row))
     return table
 
@@ -129,22 +147,34 @@ def read_declared(path: Path, dialect: Dialect, declared_header: list[str]) -> T
     text = read_text(path, dialect.encoding)
     rows = split_rows(str(path), text, **dialect.as_python_formatting_parameters())
     numbers: Sequence[int] = range(dialect.skipRows + 1, len(rows) + 1)
-    del rows[: dialect.skipRows]
+    skipped, rows = rows[: dialect.skipRows], rows[dialect.skipRows :]
     prefix = dialect.commentPrefix
     if prefix and prefix in text:
         is_data = [not (row and row[0].startswith(prefix)) for row in rows]
+        skipped += (row for row, kept in zip(rows, is_data, strict=True) if not kept)
         rows, numbers = [*compress(rows, is_data)], [*compress(numbers, is_data)]
     if dialect.skipColumns:
         rows = [row[dialect.skipColumns :] for row in rows]
-    if not dialect.header:
-        return make_table(str(path), declared_header, rows, numbers)
-    if not rows:
-        raise InputError(f"{path} is empty.")
-    start = dialect.headerRowCount
-    table = make_table(str(path), [cell.strip() for cell in rows[0]], rows[start:], numbers[start:])
-    # pycldf does not look for a byte order mark inside a zip, so such a file is written anew.
-    table.changed |= stored_file(path) != path
+    header, start, is_tidy = declared_header, 0, True
+    if dialect.header:
+        first = next((place for place, row in enumerate(rows) if "".join(row).strip()), None)
+        if first is None:
+            return Table(str(path), declared_header, [], [], True)
+        header, start = (
+            [cell.strip() for cell in rows[first]],
+            first + (dialect.headerRowCount or 1),
+        )
+        is_tidy = header == rows[0]
+    table = make_table(str(path), header, rows[start:], numbers[start:])
+    table.comments = [dialect.delimiter.join(row) for row in skipped]
+    # pycldf takes no byte order mark inside a zip, and none but UTF-8's outside.
+    table.changed |= not is_tidy or stored_file(path) != path or _is_utf_16(path)
     return table
+
+
+def _is_utf_16(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
