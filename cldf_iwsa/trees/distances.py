@@ -55,12 +55,6 @@ def mean_distances(sample: Sample, forms: FormDistances) -> Array:
     return next(weighted_distances(sample, forms, np.ones((1, len(sample.concepts)))))[0]
 
 
-def resampled_concepts(concepts: int, replicates: int, seed: int) -> Array:
-    """For each bootstrap replicate, how often each concept was drawn."""
-    chances = np.full(concepts, 1 / concepts)
-    return np.random.default_rng(seed).multinomial(concepts, chances, replicates)
-
-
 def weighted_distances(sample: Sample, forms: FormDistances, weights: Array) -> Iterator[Array]:
     """One matrix for each row of concept weights, in stacks that bound the memory."""
     size, concepts = sample.known.shape

@@ -1,4 +1,4 @@
-"""A tree as text for the terminal, and as SVG."""
+"""A tree as text for the terminal, as Newick and as SVG."""
 
 import math
 import unicodedata
@@ -31,6 +31,15 @@ def as_text(tree: Topology, names: Sequence[str], support: Mapping[int, int]) ->
         if node < tree.tips:
             lines.append(f"{line} {_one_line(names[node])}")
     return "\n".join(lines)
+
+
+def as_newick(tree: Topology, taxa: Sequence[str], labels: Mapping[int, object]) -> str:
+    """`taxa` need no quotes. `labels` are those of inner nodes."""
+    texts = dict(enumerate(taxa))
+    for node in range(tree.tips, tree.root + 1):
+        parts = (f"{texts.pop(child)}:{tree.lengths[child]:.6f}" for child in tree.below(node))
+        texts[node] = f"({','.join(parts)}){labels.get(node, '')}"
+    return texts[tree.root] + ";"
 
 
 def as_svg(tree: Topology, names: Sequence[str], support: Mapping[int, int]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..errors import InputError
 
@@ -23,6 +24,14 @@ DEFAULT_BOOTSTRAP = 100
 def check_choice(value: object, known: Collection[str], what: str) -> None:
     if value not in known:
         raise InputError(f"{value!r} is no choice for {what}. Choose from {', '.join(known)}.")
+
+
+def tree_format(format: str | None, output: Path | None) -> str:
+    """The chosen format, or else the one that suits the output."""
+    by_suffix = {".svg": "svg", ".txt": "text"}
+    format = format or (by_suffix.get(output.suffix.lower(), "newick") if output else "text")
+    check_choice(format, TREE_FORMATS, "format")
+    return format
 
 
 @dataclass(frozen=True)

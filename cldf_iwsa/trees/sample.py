@@ -1,7 +1,7 @@
 """The judgements that an export or a tree rests on, once the user's choices are applied."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -45,6 +45,27 @@ class Sample:
     @property
     def language_names(self) -> list[str]:
         return [self.wordlist.languages.names[each] for each in self.languages]
+
+    @property
+    def language_ids(self) -> list[str]:
+        return [self.wordlist.languages.ids[each] for each in self.languages]
+
+    def with_languages(self, kept: Array, why_not: str) -> "Sample":
+        """Only the languages that are `kept`, and the concepts that they have."""
+        if kept.all():
+            return self
+        rows, concepts = kept[self.language], self.known[kept].any(axis=0)
+        gone = self.languages[~kept].tolist()
+        return replace(
+            self,
+            languages=self.languages[kept],
+            concepts=self.concepts[concepts],
+            form=self.form[rows],
+            language=offsets_of(kept)[self.language[rows]],
+            concept=offsets_of(concepts)[self.concept[rows]],
+            cognateset=self.cognateset[rows],
+            notes=[*self.notes, _left_out(self.wordlist.languages, gone, "language", why_not)],
+        )
 
 
 def take_sample(
@@ -116,7 +137,7 @@ def _left_out(catalogue: Catalogue, entries: list[int], what: str, why: str) -> 
 
 
 def _by_name(catalogue: Catalogue, column: Array) -> tuple[Array, Array]:
-    """The entries that occur, in an order that the rows' order does not affect, and their places."""
+    """The entries that occur, sorted so that row order has no effect, and each row's place."""
     used = sorted(np.unique(column).tolist(), key=lambda i: (catalogue.names[i], catalogue.ids[i]))
     place = np.zeros(len(catalogue), np.int64)
     place[used] = np.arange(len(used))

@@ -1,0 +1,41 @@
+"""
+Write a dataset's cognate sets for MrBayes, BEAST, IQ-TREE, RAxML, SplitsTree, EDICTOR and others.
+"""
+
+import argparse
+
+from cldf_iwsa import cli_util
+from cldf_iwsa.exports.options import ASCERTAINMENTS, FORMATS
+from cldf_iwsa.trees import arguments
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    cli_util.add_dataset(parser)
+    parser.add_argument("--format", choices=FORMATS, required=True, help="what to write")
+    cli_util.add_output(parser, "PATH", "the new file; for cldf, a folder", required=True)
+    arguments.add_shared_options(parser)
+    arguments.add_coding_choice(parser, "singletons")
+    arguments.add_coding_choice(parser, "spanning")
+    parser.add_argument(
+        "--ascertainment",
+        choices=ASCERTAINMENTS,
+        default=ASCERTAINMENTS[0],
+        help="for beast: a column of zeros for each concept, or one for all",
+    )
+    parser.add_argument(
+        "--threshold",
+        type=float,
+        metavar="T",
+        help="for graphml: the longest edge, from 0 to 1; if not given, the method's threshold",
+    )
+
+
+@cli_util.command
+def run(args: argparse.Namespace) -> None:
+    from cldf_iwsa.exports.api import export
+
+    own = ("singletons", "spanning", "ascertainment", "threshold", "force")
+    done = export(args.dataset, args.format, args.output, **arguments.shared_options(args, *own))
+    print(*done.notes, *(f"Wrote {path}" for path in (done.path, *done.side_tables)), sep="\n")
+    if done.commands:
+        print("Next, run:", *done.commands, sep="\n    ")
