@@ -32,6 +32,7 @@ _MARKS = {
     "ʲ": "palatalised", "ʷ": "labialised", "ʰ": "aspirated", sounds.NASALISED: "nasalised",
     "\u0329": "syllabic", "\u032f": "non-syllabic", "\u0306": "short", "˞": "rhotacised",
 }  # fmt: skip
+_FOREIGN_MATCH = -10
 _LETTERS = ("", *sounds.CONSONANTS, *sounds.VOWELS)
 
 
@@ -122,6 +123,12 @@ def likenesses(alphabet: Sequence[str]) -> list[Array]:
     crossed = closeness[first][:, last]
     ends = closeness[last][:, last]
     return [*tables, closeness[first][:, first], ends, np.maximum(crossed, crossed.T)]
+
+
+def prior_scores(alphabet: Sequence[str]) -> Array:
+    """What holds without training: a tone belongs with tones, and a boundary with boundaries."""
+    kinds = np.minimum([describe(symbol).kind for symbol in alphabet], VOWEL)
+    return np.where(kinds[:, None] == kinds, 0, _FOREIGN_MATCH).astype(np.float32)
 
 
 @cache

@@ -57,7 +57,9 @@ def best_paths(
         for i in range(height):
             p = _at(start_a + i)
             a, next_a, here = symbols[p], symbols[_at(start_a + i + 1)], contexts[p]
-            corner, left = _NEVER if i else np.float32(0), _NEVER
+            # Every path starts from the two leading gaps, whose own score must not count.
+            start = -(sound[0, 0, 0] + place[here, contexts[_at(start_b)], 0])
+            corner, left = _NEVER if i else start, _NEVER
             for j in range(width):
                 q = _at(start_b + j)
                 b, next_b, there = symbols[q], symbols[_at(start_b + j + 1)], contexts[q]
@@ -112,7 +114,8 @@ def column_probabilities(
         for i in range(height):
             p = _at(start_a + i)
             a, next_a, here = symbols[p], symbols[_at(start_a + i + 1)], contexts[p]
-            corner, left = 0.0 if i else 1.0, 0.0
+            start = np.float64(sound[0, 0, 0] * place[here, contexts[_at(start_b)], 0])
+            corner, left = 0.0 if i else 1 / start, 0.0
             for j in range(width):
                 q, cell = _at(start_b + j), _at(i * width + j)
                 b, next_b, there = symbols[q], symbols[_at(start_b + j + 1)], contexts[q]
@@ -150,6 +153,7 @@ def column_probabilities(
                 row[_at(j), 0], row[_at(j), 1] = grid[cell, 0] * both, grid[cell, 1] * own
                 right = grid[cell, 2] * other
             corner = 0.0
+        votes[filled, MATCH] = 0
         filled += height * width
     step_counts[0] += extensions * extend
     step_counts[1] += switches * switch

@@ -12,7 +12,7 @@ from ..formats.archive import read_archive
 from ..pairs import Pairs
 from ..scoring.similarities import MODELS
 from . import features, lattice
-from .aligner import Aligner, Paths
+from .aligner import MATCH, Aligner, Paths
 from .sequences import Sequences
 
 ALIGNER_KIND = "aligner"
@@ -69,10 +69,12 @@ class TrainedAligner(Aligner):
         weights = weights or shipped_weights()
         self.traits = features.trait_matrix(alphabet, weights.names)
         self.likenesses = features.likenesses(alphabet)
+        self._prior = features.prior_scores(alphabet)
         self.use(weights)
 
     def use(self, weights: Weights) -> None:
         sound = weights.sound_scores(self.traits, self.likenesses)
+        sound[:, :, MATCH] += self._prior
         self.scores = Tables(sound, weights.place_scores, weights.steps)
         self._factors = Tables(np.exp(sound), weights.place_factors, np.exp(weights.steps))
 
