@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,6 +22,9 @@ def symbols(text):
         ("ã a\u0303 ç c\u0327", "a \u0303 a \u0303 ç ç"),
         ("ɡ g a:", "g g a a"),
         ("ou/u x/ q/k.i +t + ⁿd", "u k i t n d"),
+        ("o./o ә ǝ α a꞉", "o ə ə ɑ a a"),
+        ("k' kʼ k’ 'ka", "k ʼ k ʼ k ʼ k a"),
+        ("\u200ea\u00ad", "a"),
     ],
 )
 def test_simplified_symbols(segments, wanted):
@@ -37,6 +42,13 @@ def test_every_letter_has_a_class():
         ("ˈtsʰã.ka", "ˈtsʰ ã k a"),
         ("ŋit¹ tʰew¹¹", "ŋ i t ¹ + tʰ e w ¹¹"),
         ("-ⁿda-", "ⁿd a"),
+        ("at.sa", "a t s a"),
+        ("/ma/", "m a"),
+        ("ma, mo", "m a"),
+        ("ma ~ mo", "m a"),
+        ("(a)ma (rare)", "a m a"),
+        ("tʃ a n + m ai", "tʃ a n + m a i"),
+        ("v dome", "v + d o m e"),
     ],
 )
 def test_segmenting(form, wanted):
@@ -52,3 +64,25 @@ def test_spelling_is_told_from_ipa():
     forms = {"ipa": ["ʃiːp", "hænd"], "spelt": ["käsi", "pää", "kala"], "plain": ["kala", "mana"]}
     assert languages_in_ipa(forms, others_are_segmented=False) == {"ipa", "plain"}
     assert languages_in_ipa(forms, others_are_segmented=True) == {"ipa"}
+
+
+def test_a_space_is_no_sign_of_a_spelling():
+    assert languages_in_ipa({"a": ["ka la", "ma na"]}, others_are_segmented=False) == {"a"}
+
+
+def test_among_spellings_a_few_ipa_letters_do_not_make_a_transcription():
+    mixed = {"mixed": ["sōχ", "taχi", "aləś", "puŋńi", "ŋa"]}
+    spelt = {name: ["käsi", "pää"] for name in "ab"}
+    assert languages_in_ipa(mixed, others_are_segmented=False) == {"mixed"}
+    assert languages_in_ipa(mixed | spelt, others_are_segmented=False) == set()
+
+
+LETTERS = st.sampled_from(sorted({*sounds.CONSONANTS, *sounds.VOWELS}))
+SEGMENTS = st.builds(str.__add__, LETTERS, st.sampled_from(["", "ː", "ʰ", "\u0303", "\u0325ʲ"]))
+
+
+@given(SEGMENTS, st.sampled_from(["", "ˈ", "ˌ", "'"]), st.sampled_from(["NFC", "NFD"]))
+def test_stress_and_composition_change_no_sound(segment, stress, composition):
+    assert sounds.parse(unicodedata.normalize(composition, stress + segment)) == sounds.parse(
+        segment
+    )

@@ -10,7 +10,7 @@ from typing import Any
 import csvw
 import pycldf
 import pycldf.terms
-from csvw.dsv_dialects import Dialect
+from csvw.metadata import Dialect
 
 from ..errors import InputError
 from . import schema
@@ -205,7 +205,16 @@ def module_of(metadata: schema.Json) -> str:
 
 
 def as_json(dataset: pycldf.Dataset) -> schema.Json:
-    return json.loads(json.dumps(dataset.tablegroup.asdict(omit_defaults=True)))
+    group = dataset.tablegroup
+    metadata = json.loads(json.dumps(group.asdict(omit_defaults=True)))
+    # csvw omits a dialect that is its own default. But that is not the standard's default, and
+    # a table without a dialect would take the group's.
+    for part, description in zip(
+        (group, *group.tables), (metadata, *metadata["tables"]), strict=True
+    ):
+        if part.dialect:
+            description.setdefault("dialect", {})["commentPrefix"] = part.dialect.commentPrefix
+    return metadata
 
 
 def _check_tables(path: Path, metadata: schema.Json) -> None:

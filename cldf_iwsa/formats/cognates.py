@@ -74,16 +74,22 @@ def _number(cell: str) -> float:
 
 def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordlist) -> list[Slice]:
     """Each row's part of its form, whether the table counts segments or morphemes."""
-    cells = rows.cells("segmentSlice")
+    # Some datasets leave the column without its CLDF property.
+    term = "segmentSlice" if rows.declared("segmentSlice") else "Segment_Slice"
+    cells = rows.cells(term)
     by_index = not (cells and any(cells))
     if by_index:
-        cells = rows.cells("Morpheme_Index")
+        term = "Morpheme_Index"
+        cells = rows.cells(term)
     if not (cells and any(cells)):
         return [()] * len(form)
-    numbers = [_numbers(rows, row, cell) for row, cell in enumerate(cells)]
+    between = rows.separator(term) or " "
+    numbers = [_numbers(rows, row, cell.replace(between, " ")) for row, cell in enumerate(cells)]
     base = 0 if by_index and any(0 in each for each in numbers) else 1
     is_ours = rows.spec.common_props.get("dc:creator") == GENERATOR and not by_index
-    morphemes = {} if is_ours else _morphemes(wordlist, set(form))
+    morphemes = {f: marked_morphemes(wordlist.segments_of(f)) for f in set(form) if not is_ours}
+    if not any(map(is_boundary, wordlist.segment_types)):
+        morphemes = {f: _syllables(wordlist.segments_of(f)) for f in morphemes}
     within_morphemes = sum(
         max(each) <= len(morphemes.get(f, ()))
         for each, f in zip(numbers, form, strict=True)
@@ -91,6 +97,9 @@ def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordli
     )
     # Slices that count segments run past the number of morphemes nearly every time.
     counts_morphemes = by_index or within_morphemes > 0.9 * sum(map(bool, numbers))
+    for each, f in zip(numbers, form, strict=True) if counts_morphemes else ():
+        if each and max(each) - base >= len(morphemes[f]):
+            morphemes[f] = _syllables(wordlist.segments_of(f))
     segment_cells, separator = forms.raw_cells("segments"), forms.separator("segments") or " "
     slices = []
     for row, (each, f) in enumerate(zip(numbers, form, strict=True)):
@@ -100,27 +109,30 @@ def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordli
         if items and each and not (base <= min(each) and max(each) - base < len(items)):
             unit = "morphemes" if counts_morphemes else "segments"
             raise rows.table.error(
-                row, f"{cells[row]!r} lies outside the form, which has {len(items)} {unit}."
+                row,
+                f"{cells[row]!r} lies outside the form, which has {len(items)} {unit}. "
+                "Correct the judgement or the form's Segments.",
             )
         slices.append(tuple(p for number in each for p in items[number - base]) if items else ())
     return slices
 
 
-def _morphemes(wordlist: Wordlist, forms: set[int]) -> dict[int, list[Slice]]:
-    """Where no form has a boundary mark, each tone ends a morpheme, as in LingPy."""
-    is_marked = any(map(is_boundary, wordlist.segment_types))
-    cut = marked_morphemes if is_marked else _syllables
-    return {form: cut(wordlist.segments_of(form)) for form in forms}
-
-
 def _syllables(segments: Sequence[str]) -> list[Slice]:
-    ends = [n for n, s in enumerate(segments, 1) if any(x.kind == "tone" for x in parse(s)[-1:])]
-    return [tuple(range(*span)) for span in pairwise(sorted({0, *ends, len(segments)}))]
+    """Morphemes as LingPy counts them where marks are missing: each tone ends one too."""
+    found: list[Slice] = []
+    for morpheme in marked_morphemes(segments):
+        ends = (n for n, place in enumerate(morpheme, 1) if _ends_in_a_tone(segments[place]))
+        found += (morpheme[a:b] for a, b in pairwise(sorted({0, *ends, len(morpheme)})))
+    return found
+
+
+def _ends_in_a_tone(segment: str) -> bool:
+    return any(sound.kind == "tone" for sound in parse(segment)[-1:])
 
 
 def _numbers(rows: Component, row: int, cell: str) -> list[int]:
     numbers: list[int] = []
-    for item in cell.replace(rows.separator("segmentSlice") or " ", " ").split():
+    for item in cell.split():
         match = _RANGE.fullmatch(item)
         span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
         if not 0 < len(span) <= _MAX_SLICE - len(numbers):

@@ -21,14 +21,18 @@ def mend_metadata(metadata: Json) -> None:
     names = {table["url"]: _column_names(table) for table in metadata["tables"]}
     for table in metadata["tables"]:
         if keys := table["tableSchema"].get("foreignKeys"):
-            keys[:] = [
-                key
-                for key in keys
-                if names[table["url"]].issuperset(key["columnReference"])
-                and names.get(key["reference"].get("resource"), set()).issuperset(
-                    key["reference"]["columnReference"]
-                )
-            ]
+            keys[:] = [key for key in keys if _links_columns(key, table["url"], names)]
+
+
+def _links_columns(key: Json, url: str, names: dict[str, set[Any]]) -> bool:
+    match key:
+        case {
+            "columnReference": [*own],
+            "reference": {"resource": str(target), "columnReference": [*foreign]},
+        }:
+            has_target = names.get(target, set()).issuperset(map(str, foreign))
+            return has_target and names[url].issuperset(map(str, own))
+    return False
 
 
 def _column_names(table: Json) -> set[Any]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import webencodings
-from csvw.dsv_dialects import Dialect
+from csvw.metadata import Dialect
 
 from ..errors import InputError
 from .zips import MAX_BYTES, read_members
@@ -70,7 +70,8 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise InputError(
-            f"{path}, line {line}: the text is not {encoding or 'UTF-8'}. Save the file as UTF-8."
+            f"{path}, line {line}: the text is not {(encoding or 'utf-8').upper()}. "
+            "Save the file as UTF-8."
         ) from None
     except (LookupError, ValueError):
         raise InputError(f"{path}: the declared encoding {encoding!r} is unknown.") from None
