@@ -88,7 +88,9 @@ def main() -> None:
             comparison = detect(
                 wordlist, method, **({"pair_candidates": 1.2} if variant else {})
             ).comparison
-            curves[name] = precision_recall(*judged_pairs(comparison, truth))
+            curves[name] = precision_recall(
+                *judged_pairs(comparison, truth[comparison.words.spans.form])
+            )
             words = comparison.words
             judged = map(
                 comparison.matrix, np.unique(words.concept[truth[words.spans.form] != UNJUDGED])

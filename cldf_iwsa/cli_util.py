@@ -11,6 +11,7 @@ from typing import Any
 
 from .errors import InputError
 from .options import CLUSTERINGS, DEFAULT_METHOD, DEFAULT_PAIR_CANDIDATES, METHODS
+from .scoring.names import FILES_HELP, SOUND_SCORERS
 
 Run = Callable[[argparse.Namespace], int | None]
 
@@ -26,6 +27,7 @@ _DETECTION_OPTIONS = [
     "languages",
     "concepts",
     "partial",
+    "scorer",
     "model",
     "pair_candidates",
     "seed",
@@ -131,6 +133,11 @@ def add_detection_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--partial", action="store_true", help="judge each morpheme on its own")
     add_selection(parser)
+    parser.add_argument(
+        "--scorer",
+        metavar="S",
+        help=f"another sound model than the method's own: iwdsc, {', '.join(SOUND_SCORERS)}; {FILES_HELP}",
+    )
     parser.add_argument("--model", type=Path, metavar="FILE", help="a trained or saved model")
     parser.add_argument(
         "--pair-candidates",

@@ -94,7 +94,7 @@ def upgma_merges(distances: Array, threshold: float) -> tuple[Array, Array]:
         for other in active[:remaining]:
             if matrix[a, other] < nearest:
                 b, nearest = other, matrix[a, other]
-        if not nearest <= limit:
+        if b == a or not nearest <= limit:
             gone, depth = a, depth - 1  # Averaging never brings anything closer, so it is finished.
         elif depth > 1 and b == chain[depth - 2]:
             kept, gone, depth = min(a, b), max(a, b), depth - 2

@@ -4,43 +4,93 @@ import numpy as np
 
 from . import sounds
 from .arrays import Array
-from .calibrated.scorer import CalibratedScorer
+from .calibrated.adaptation import AdaptingScorer
+from .calibrated.scorer import CalibratedScorer, prior_scores
 from .clustering import square
+from .extension import Given
 from .information import information_content
+from .judgements import Judgements
 from .model import Model, shipped_parameters
 from .morphemes import morpheme_spans
 from .options import CALIBRATED, Options
 from .parallel import Workers
 from .scoring.correspondences import PaperScorer
 from .wordlist import Wordlist
-from .words import encode
+from .words import Words, encode
+
+X = dict(red=0.3, far=1)
+
+
+def encode_for(wordlist: Wordlist, options: Options, teaches: Array | None = None) -> Words:
+    """The words, spelt as the method reads them."""
+    spans = morpheme_spans(wordlist) if options.partial else None
+    if options.method != CALIBRATED:
+        return encode(wordlist, sounds.simplified_symbols, spans, teaches)
+    # A form that no other language has a word for must not sway the rest.
+    is_compared = np.zeros(len(wordlist), bool)
+    is_compared[compared_forms(wordlist)] = True
+    teaches = is_compared if teaches is None else teaches & is_compared
+    return encode(wordlist, sounds.detailed_symbols, spans, teaches)
+
+
+def compared_forms(wordlist: Wordlist) -> Array:
+    """The usable forms of concepts that at least two languages have."""
+    language, concept = wordlist.language[wordlist.usable], wordlist.concept[wordlist.usable]
+    one_language = np.zeros(len(wordlist.concepts), language.dtype)
+    one_language[concept] = language
+    is_shared = np.bincount(concept, language != one_language[concept]) > 0
+    return wordlist.usable[is_shared[concept]]
 
 
 class Comparison:
     """Learns from the words, or takes what a `Model` has learnt, and scores every pair."""
 
     def __init__(
-        self, wordlist: Wordlist, options: Options, workers: Workers, model: Model | None = None
-    ) -> None:
-        self.wordlist, self.options = wordlist, options
-        self.parameters = model and model.parameters or shipped_parameters()
+        self, wordlist: Wordlist, options: Options, workers: Workers, model: Model | None = None,
+        experts: Judgements | None = None,
+    ) -> None:  # fmt: skip
+        self.wordlist, self.options, self.workers = wordlist, options, workers
+        self.parameters = parameters = model and model.parameters or shipped_parameters()
         fitted = model if model and model.entries else None
         # The wordlist's own forms come first here; the model's follow, and are never judged.
         self.known, teaches = fitted.joined_with(wordlist) if fitted else (wordlist, None)
-        is_calibrated = options.method == CALIBRATED
-        spell = sounds.detailed_symbols if is_calibrated else sounds.simplified_symbols
-        spans = morpheme_spans(self.known) if options.partial else None
-        self.words = words = encode(self.known, spell, spans, teaches)
-        self.information = information_content(words)
+        self.words = words = encode_for(self.known, options, teaches)
+        self.information = information = information_content(words)
+        self.given = None if experts is None else Given.of(experts, wordlist, words)
+        scores = (
+            fitted.scores_for(words.alphabet) if fitted and fitted.alphabet else self._sound_model()
+        )
         self.scorer: CalibratedScorer | PaperScorer
-        if is_calibrated:
+        if options.method != CALIBRATED:
+            self.scorer = PaperScorer(words, information, options, workers, scores)
+        elif self.given is None:
             self.scorer = CalibratedScorer(
-                self.known, words, self.information, self.parameters, workers
+                self.known, words, information, parameters, workers, scores
             )
         else:
-            scores = fitted.scores_for(words.alphabet) if fitted else None
-            self.scorer = PaperScorer(words, self.information, options, workers, scores)
+            self.scorer = AdaptingScorer(
+                self.known,
+                words,
+                information,
+                parameters,
+                workers,
+                scores,
+                self.given.labels,
+                options.seed,
+            )
         self._store = self.scorer.score()
+
+    def _sound_model(self) -> Array | None:
+        """The scores of the scorer that was asked for, if it is not the method's own."""
+        options = self.options
+        if not options.scorer or options.scorer == "iwdsc" and options.method != CALIBRATED:
+            return None
+        from .scoring.sound_models import sound_model
+
+        prior = prior_scores(self.words.alphabet, self.parameters.prior)
+        return sound_model(
+            options.scorer, self.words, self.information, prior, options.seed, self.workers
+        )
 
     def matrix(self, concept: int, raw: bool = False) -> tuple[Array, Array]:
         """The words of a concept, numbered as in `words`, and the distances between them."""
@@ -48,15 +98,22 @@ class Comparison:
         stored = self._store.read(range(concept, concept + 1))
         matrix = square(stored if raw else self.scorer.distances(stored), stop - start)
         members = np.arange(start, stop)
+        if self.options.partial and not raw:
+            self._part_morphemes_of_one_form(members, matrix)
         if self.known is not self.wordlist:
             judged = self.words.spans.form[members] < len(self.wordlist)
             return members[judged], np.ascontiguousarray(matrix[np.ix_(judged, judged)])
         return members, matrix
 
+    def _part_morphemes_of_one_form(self, members: Array, matrix: Array) -> None:
+        """Two morphemes of one word are cognate only if one repeats the other."""
+        forms = self.words.spans.form[members]
+        matrix[np.equal.outer(forms, forms) & (matrix > X["red"])] = X["far"]
+
     def fitted_model(self) -> Model:
         entries = Model.entries_of(self.known, self.words)
-        if self.options.method == CALIBRATED:
-            return Model(CALIBRATED, self.parameters, entries)
+        if isinstance(self.scorer, CalibratedScorer):
+            return Model(CALIBRATED, self.scorer.parameters, entries)
         return Model(
             self.options.method, None, entries, self.words.alphabet, self.scorer.global_scores
         )

@@ -1,18 +1,21 @@
 """The pipeline: a wordlist and options in, cognate sets out."""
 
+import os
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from . import clustering
 from .arrays import Array
-from .calibrated.confidence import confidence
+from .calibrated.confidence import as_if_calibrated, confidence
 from .comparison import Comparison
 from .errors import InputError
-from .formats.source import open_source
+from .formats.source import Source, open_source
+from .judgements import UNJUDGED, Judgements
 from .model import Model
-from .options import CLUSTERINGS, DEFAULT_METHOD, DEFAULT_PAIR_CANDIDATES, Options
+from .options import CALIBRATED, CLUSTERINGS, DEFAULT_METHOD, DEFAULT_PAIR_CANDIDATES, Options
 from .pairs import concept_groups
 from .parallel import Workers
 from .result import Result
@@ -28,6 +31,8 @@ def detect(
     languages: Iterable[str] | None = None,
     concepts: Iterable[str] | None = None,
     partial: bool = False,
+    extend: bool = False,
+    scorer: Any = None,
     model: Any = None,
     profile: Any = None,
     pair_candidates: float = DEFAULT_PAIR_CANDIDATES,
@@ -44,7 +49,8 @@ def detect(
     if model and method not in (None, model.method):
         raise InputError(f"The model is for the method {model.method}, not {method}.")
     method = model.method if model else method or DEFAULT_METHOD
-    options = Options(method, cluster, threshold, seed, pair_candidates, partial)
+    scorer = None if scorer is None else os.fspath(scorer)
+    options = Options(method, cluster, threshold, seed, pair_candidates, partial, scorer)
     if threads is not None and threads < 1:
         raise InputError(f"At least one thread is needed, not {threads}.")
     opened = None if isinstance(source, Wordlist) else open_source(source, partial, profile)
@@ -53,8 +59,24 @@ def detect(
         wordlist, str(opened.path or "The wordlist") if opened else "The wordlist"
     )
     workers = Workers(threads, progress)
-    comparison = Comparison(wordlist, options, workers, model)
+    experts = _experts_to_extend(opened, options) if extend else None
+    if experts is not None:
+        options = replace(options, partial=experts.is_by_morpheme)
+    comparison = Comparison(wordlist, options, workers, model, experts)
     return Result(opened, comparison, *find_sets(comparison, options, workers))
+
+
+def _experts_to_extend(source: Source | None, options: Options) -> Judgements:
+    if source is None:
+        raise InputError("Only a dataset has judgements to extend.")
+    if options.method != CALIBRATED:
+        raise InputError(f"Only the method {CALIBRATED} learns from experts, and can --extend.")
+    experts = source.judgements("expert")
+    if options.partial and not experts.is_by_morpheme:
+        raise InputError(
+            f"{source.path}: the experts judged whole forms, so --partial cannot extend them."
+        )
+    return experts
 
 
 def _require_two_languages(wordlist: Wordlist, name: str) -> None:
@@ -72,17 +94,22 @@ def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tup
     """For each word: the first word of its set, or -1 if it is not judged; and its confidence."""
     labels = np.full(len(comparison.words), -1, np.int64)
     sureness = np.full(len(comparison.words), np.nan)
-
-    network = comparison.parameters.confidence_network
+    network, given = comparison.parameters.confidence_network, comparison.given
 
     def cluster_concepts(concepts: range) -> None:
         for concept in concepts:
             members, matrix = comparison.matrix(concept)
-            if options.cluster == "upgma":
+            if given and (given.labels[members] != UNJUDGED).any():
+                found = clustering.upgma_labels(
+                    given.constrained(members, matrix), float(options.cutoff)
+                )
+            elif options.cluster == "upgma":
                 found = clustering.upgma_labels(matrix, float(options.cutoff))
             else:
                 found = clustering.infomap_labels(matrix, options.cutoff, options.seed)
             labels[members] = members[found]
+            if options.method != CALIBRATED:
+                matrix = as_if_calibrated(matrix, options.switches.thresholds[0])
             sureness[members] = confidence(matrix, found, network)[0]
 
     workers.run(cluster_concepts, concept_groups(comparison.words), "Clustering")

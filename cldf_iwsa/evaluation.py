@@ -1,5 +1,6 @@
 """Scores for inferred sets and distances, against experts' judgements."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from .detection import detect
 from .errors import InputError
 from .formats.source import Source, open_source
 from .judgements import UNJUDGED, Judgements
+from .morphemes import is_boundary
+from .wordlist import Wordlist
 
 
 class Curve(NamedTuple):
@@ -27,19 +30,30 @@ class Curve(NamedTuple):
         return 2 * self.precision * self.recall / np.maximum(self.precision + self.recall, 1e-12)
 
 
-def evaluate(gold: Any, inferred: Any = None, **options: Any) -> dict[str, float]:
-    """Score the sets of `inferred`, or else those that `detect(gold, **options)` finds."""
-    source = open_source(gold)
-    truth = expert_labels(source)
+def evaluate(
+    gold: Any, inferred: Any = None, *, partial: bool = False, profile: Any = None, **options: Any
+) -> dict[str, float]:
+    """Score the sets of `inferred`, or else those that `detect(gold, **options)` finds.
+
+    Where the experts judged morphemes, each morpheme is scored; otherwise each form.
+    """
+    source = open_source(gold, partial, profile)
+    experts = source.judgements("expert", as_written=True)
+    wordlist = source.wordlist.select(options.pop("languages", None), options.pop("concepts", None))
+    truth = experts.segment_labels(wordlist)
+    items = _items(wordlist, experts)
     if inferred is not None:
-        return bcubed(truth, _labels_from(open_source(inferred), source))
+        found = _carried_over(open_source(inferred, experts.is_by_morpheme, profile), source)
+        return bcubed(truth[items], _labels_at(found, wordlist, items, experts.is_by_morpheme))
     # A bare wordlist has no judgements for the method to see.
-    result = detect(source.wordlist, **options)
-    unselected = [form for form, why in result.wordlist.unjudged.items() if why == "not selected"]
-    truth[unselected] = UNJUDGED
-    curve = precision_recall(*judged_pairs(result.comparison, truth))
+    result = detect(wordlist, partial=partial or experts.is_by_morpheme, **options)
+    starts = result.comparison.words.spans.start
+    of_words = np.append(truth, UNJUDGED)[np.minimum(starts, len(truth))]
+    curve = precision_recall(*judged_pairs(result.comparison, of_words))
     return {
-        **bcubed(truth, result.judgements.labels(source.wordlist)),
+        **bcubed(
+            truth[items], _labels_at(result.judgements, wordlist, items, experts.is_by_morpheme)
+        ),
         "average_precision": curve.average_precision,
         "max_f": float(curve.f.max(initial=0)),
     }
@@ -52,7 +66,26 @@ def expert_labels(source: Source, as_written: bool = True) -> Array:
     return labels
 
 
-def _labels_from(inferred: Source, gold: Source) -> Array:
+def _items(wordlist: Wordlist, experts: Judgements) -> Array:
+    """Where each selected form, or each of its morphemes, begins in the wordlist's `segments`."""
+    form = np.repeat(np.arange(len(wordlist)), np.diff(wordlist.offsets))
+    begins = np.diff(form, prepend=-1) > 0
+    if experts.is_by_morpheme:
+        marks = np.array([is_boundary(each) for each in wordlist.segment_types])[wordlist.segments]
+        changes = np.diff(experts.row_of_segments(wordlist), prepend=UNJUDGED) != 0
+        begins = (begins | changes | np.roll(marks, 1)) & ~marks
+    unselected = [each for each, why in wordlist.left_out.items() if why == "not selected"]
+    return np.flatnonzero(begins & ~np.isin(form, unselected))
+
+
+def _labels_at(found: Judgements, wordlist: Wordlist, items: Array, by_morpheme: bool) -> Array:
+    if by_morpheme:
+        return found.segment_labels(wordlist)[items]
+    return found.labels(wordlist)[np.searchsorted(wordlist.offsets, items, side="right") - 1]
+
+
+def _carried_over(inferred: Source, gold: Source) -> Judgements:
+    """Another dataset's judgements, for the gold dataset's forms with the same IDs."""
     found = inferred.judgements(as_written=True)
     index = gold.wordlist.form_index
     forms = np.array([index.get(inferred.wordlist.form_ids[f], -1) for f in found.form.tolist()])
@@ -60,8 +93,15 @@ def _labels_from(inferred: Source, gold: Source) -> Array:
         raise InputError(
             f"{inferred.path} and {gold.path} share no form ID, so they cannot be compared."
         )
-    shared = found.take(np.flatnonzero(forms >= 0))
-    return Judgements.of_whole_forms(forms[forms >= 0], shared.cognateset, "").labels(gold.wordlist)
+    shared = replace(found, form=forms).take(np.flatnonzero(forms >= 0))
+    lengths = np.diff(gold.wordlist.offsets)[shared.form].tolist()
+    for form, part, length in zip(shared.form, shared.slice, lengths, strict=True):
+        if part and max(part) >= length:
+            raise InputError(
+                f"The form {gold.wordlist.form_ids[form]!r} has other segments in {inferred.path} "
+                f"than in {gold.path}, so its morphemes cannot be compared."
+            )
+    return shared
 
 
 def _sizes(*labels: Array) -> Array:
@@ -107,9 +147,8 @@ def misplaced(truth: Array, found: Array) -> Array:
     return wrong
 
 
-def judged_pairs(comparison: Comparison, truth: Array) -> tuple[Array, Array]:
-    """The distance of each same-concept pair that the experts judged, and whether it is cognate."""
-    labels = truth[comparison.words.spans.form.clip(max=len(truth) - 1)]
+def judged_pairs(comparison: Comparison, labels: Array) -> tuple[Array, Array]:
+    """The distance of each same-concept pair of words with `labels`, and whether it is cognate."""
     distances, cognate = [np.zeros(0, np.float32)], [np.zeros(0, bool)]
     for concept in np.unique(comparison.words.concept[labels != UNJUDGED]).tolist():
         members, matrix = comparison.matrix(concept, raw=True)

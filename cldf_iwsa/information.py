@@ -75,6 +75,8 @@ def _fill_language(
     symbols = 0
     for symbol in range(size):
         symbols += seen[symbol]
+    if not total:  # With nothing to learn from, all the language's sounds are equally likely.
+        total, symbols = 1, size
     gappy_bonus = 3 * SMOOTHING * total / (symbols * symbols)
     for word in words:
         start, stop = offsets[word], offsets[word + 1]

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from itertools import chain
 
 import numpy as np
 
-from .arrays import Array, factorise
+from .arrays import Array, factorise, ranges
 from .wordlist import Wordlist
 
 EXPERT = "expert"
@@ -40,6 +41,14 @@ class Judgements:
             np.zeros(rows, bool),
         )
 
+    @classmethod
+    def joined(cls, first: "Judgements", second: "Judgements") -> "Judgements":
+        pairs = ((getattr(first, each.name), getattr(second, each.name)) for each in fields(cls))
+        columns: list = [
+            np.append(a, b) if isinstance(a, np.ndarray) else [*a, *b] for a, b in pairs
+        ]
+        return cls(*columns)
+
     def __len__(self) -> int:
         return len(self.form)
 
@@ -61,10 +70,39 @@ class Judgements:
         ]
         return Judgements(*taken)
 
+    @property
+    def is_by_morpheme(self) -> bool:
+        """Whether any form has several parts judged, and not just a root marked."""
+        parts = {
+            (form, part) for form, part in zip(self.form.tolist(), self.slice, strict=True) if part
+        }
+        return len(parts) > len({form for form, _ in parts})
+
+    def row_of_segments(self, wordlist: Wordlist) -> Array:
+        """For each of the wordlist's `segments`, the first row that covers it, or `UNJUDGED`."""
+        starts, lengths = wordlist.offsets[self.form], np.diff(wordlist.offsets)[self.form]
+        if self.is_by_morpheme:
+            parts = [part or range(n) for part, n in zip(self.slice, lengths.tolist(), strict=True)]
+            lengths = np.fromiter(map(len, parts), np.int64, len(parts))
+            positions = np.repeat(starts, lengths) + np.fromiter(
+                chain.from_iterable(parts), np.int64
+            )
+        else:
+            positions = ranges(starts, lengths)
+        rows = np.full(len(wordlist.segments), len(self))
+        np.minimum.at(rows, positions, np.repeat(np.arange(len(self)), lengths))
+        return np.where(rows < len(self), rows, UNJUDGED)
+
+    def segment_labels(self, wordlist: Wordlist) -> Array:
+        """As `labels`, for each of the wordlist's `segments`."""
+        return np.append(self._set_numbers(wordlist), UNJUDGED)[self.row_of_segments(wordlist)]
+
+    def _set_numbers(self, wordlist: Wordlist) -> Array:
+        return factorise(zip(wordlist.concept[self.form].tolist(), self.cognateset, strict=True))[1]
+
     def labels(self, wordlist: Wordlist) -> Array:
         """For each form a number for its first set within its concept, or `UNJUDGED`."""
-        _, sets = factorise(zip(wordlist.concept[self.form].tolist(), self.cognateset, strict=True))
         forms, first_rows = np.unique(self.form, return_index=True)
         labels = np.full(len(wordlist), UNJUDGED, np.int64)
-        labels[forms] = sets[first_rows]
+        labels[forms] = self._set_numbers(wordlist)[first_rows]
         return labels

@@ -39,6 +39,7 @@ class Options:
     seed: int = 0
     pair_candidates: float = DEFAULT_PAIR_CANDIDATES
     partial: bool = False  # whether each morpheme is judged on its own
+    scorer: str | None = None  # a sound scorer in place of the method's own sound model
 
     def __post_init__(self) -> None:
         for value, known, what in (
@@ -49,6 +50,10 @@ class Options:
                 raise InputError(f"There is no {what} {value!r}. Choose from {', '.join(known)}.")
         if not 0 <= self.cutoff <= 1:
             raise InputError(f"The threshold must lie between 0 and 1, but is {self.threshold}.")
+        if self.scorer and not self.switches.learns_sounds:
+            raise InputError(
+                f"The method {self.method} has no sound model, and so takes no scorer."
+            )
         if self.seed < 0:
             raise InputError(f"The seed must not be negative, but is {self.seed}.")
         if not self.pair_candidates > 0:

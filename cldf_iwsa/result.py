@@ -1,6 +1,7 @@
 """What `detect` found, by the names and IDs that the user gave."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -54,7 +55,7 @@ class Result:
         judged = judged[np.argsort(words.spans.start[judged])]
         sureness = self.sureness[judged].round(3)
         rows = len(judged)
-        return Judgements(
+        inferred = Judgements(
             words.spans.form[judged],
             self._set_ids(self.labels[judged]),
             [self.comparison.options.method] * rows,
@@ -63,6 +64,16 @@ class Result:
             sureness,
             sureness < DOUBT_BELOW,
         )
+        given = self.comparison.given
+        return given.extended(inferred, judged) if given else inferred
+
+    @cached_property
+    def aligned_judgements(self) -> Judgements:
+        """The same rows, with the alignment of each set."""
+        from .alignment.sets import align_judgements
+
+        keep = self.comparison.given is not None
+        return align_judgements(self.wordlist, self.judgements, self.comparison.workers, keep=keep)
 
     def _slices(self, judged: Array) -> list[Slice]:
         if not self.comparison.options.partial:
@@ -85,57 +96,107 @@ class Result:
     @cached_property
     def sets(self) -> dict[str, list[str]]:
         """For each set's ID, the IDs of its forms."""
+        ids = self._ids(self.judgements.form)
+        return {set_: [ids[row] for row in rows] for set_, rows in self._rows_of_sets.items()}
+
+    @cached_property
+    def sets_of(self) -> dict[str, list[str]]:
+        """For each judged form's ID, the IDs of its sets: one, or one for each morpheme."""
         sets: dict[str, list[str]] = {}
         for form, set_ in zip(
             self._ids(self.judgements.form), self.judgements.cognateset, strict=True
         ):
-            sets.setdefault(set_, []).append(form)
+            sets.setdefault(form, []).append(set_)
         return sets
 
     @cached_property
     def set_of(self) -> dict[str, str]:
-        """For each judged form's ID, the ID of its set."""
-        return dict(zip(self._ids(self.judgements.form), self.judgements.cognateset, strict=True))
+        """For each judged form's ID, the ID of its first set."""
+        return {form: sets[0] for form, sets in self.sets_of.items()}
 
     @cached_property
     def confidence(self) -> dict[str, float]:
-        """For each judged form's ID, how sure its place is, from 0 to 1."""
-        found = self.judgements
-        return dict(zip(self._ids(found.form), found.confidence.tolist(), strict=True))
+        """For each judged form's ID, how sure its place is, or that of its least sure morpheme."""
+        least: dict[str, float] = {}
+        for form, value in zip(
+            self._ids(self.judgements.form), self.judgements.confidence.tolist(), strict=True
+        ):
+            least[form] = min(value, least.get(form, 1))
+        return least
+
+    def alignment(self, cognateset: str) -> list[tuple[str, list[str]]]:
+        """Each form of a set, with its segments and gaps."""
+        if cognateset not in self.sets:
+            raise InputError(f"There is no set {cognateset!r}.")
+        found = self.aligned_judgements
+        return [
+            (self.wordlist.form_ids[found.form[row]], found.alignment[row].split())
+            for row in self._rows_of_sets[cognateset]
+        ]
+
+    @cached_property
+    def _rows_of_sets(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, set_ in enumerate(self.judgements.cognateset):
+            rows.setdefault(set_, []).append(row)
+        return rows
 
     @property
     def unjudged(self) -> dict[str, str]:
         """For each other form's ID, why it was left out."""
-        return {self.wordlist.form_ids[form]: why for form, why in self.wordlist.unjudged.items()}
+        given = self.comparison.given
+        judged = set(given.judgements.form.tolist()) if given else set()
+        ids = self.wordlist.form_ids
+        return {
+            ids[form]: why for form, why in self.wordlist.unjudged.items() if form not in judged
+        }
 
     @cached_property
     def model(self) -> Model:
         return self.comparison.fitted_model()
 
     def distances(self, concept: str) -> Distances:
-        """A concept's forms, in the order of the input, and their distances from 0 to 1."""
+        """A concept's forms, in the order of the input, and their distances from 0 to 1.
+
+        With partial cognates, a form stands once for each of its morphemes.
+        """
+        members, matrix = self._matrix(concept)
+        return Distances(self._ids(self.comparison.words.spans.form[members]), matrix)
+
+    def graph(self, concept: str) -> "networkx.Graph":
+        """A concept's forms as nodes, with a `distance` and a `weight` on the edge of each pair.
+
+        With partial cognates, a node is a form's ID and a morpheme's number, from 1.
+        """
+        wordlist, spans = self.wordlist, self.comparison.words.spans
+        members, matrix = self._matrix(concept)
+        seen: Counter[str] = Counter()
+        nodes = []
+        for form, start, stop in zip(*(column[members].tolist() for column in spans), strict=True):
+            id_ = wordlist.form_ids[form]
+            seen[id_] += 1
+            attributes = {
+                "language": wordlist.languages.ids[wordlist.language[form]],
+                "segments": " ".join(
+                    wordlist.segment_types[s] for s in wordlist.segments[start:stop]
+                ),
+                "cognateset": self.judgements.cognateset[self._row_of_segments[start]],
+            }
+            nodes.append(((id_, seen[id_]) if self.comparison.options.partial else id_, attributes))
+        return similarity_graph(nodes, matrix)
+
+    @cached_property
+    def _row_of_segments(self) -> Array:
+        return self.judgements.row_of_segments(self.wordlist)
+
+    def _matrix(self, concept: str) -> tuple[Array, Array]:
         words = self.comparison.words
         places = np.flatnonzero(words.concepts == self.wordlist.concepts.index(concept, "concept"))
         if not len(places):
-            return Distances([], np.zeros((0, 0), np.float32))
+            return places, np.zeros((0, 0), np.float32)
         members, matrix = self.comparison.matrix(int(places[0]))
         order = np.argsort(words.spans.start[members])
-        return Distances(self._ids(words.spans.form[members[order]]), matrix[np.ix_(order, order)])
-
-    def graph(self, concept: str) -> "networkx.Graph":
-        """A concept's forms as nodes, with a `distance` and a `weight` on the edge of each pair."""
-        wordlist = self.wordlist
-        forms, matrix = self.distances(concept)
-        nodes = []
-        for id_ in forms:
-            form = wordlist.form_index[id_]
-            attributes = {
-                "language": wordlist.languages.ids[wordlist.language[form]],
-                "segments": " ".join(wordlist.segments_of(form)),
-                "cognateset": self.set_of[id_],
-            }
-            nodes.append((id_, attributes))
-        return similarity_graph(nodes, matrix)
+        return members[order], matrix[np.ix_(order, order)]
 
     def information(self, form: str) -> list[tuple[str, float]]:
         """Each symbol of a form, with its information content in nats."""
@@ -165,18 +226,27 @@ class Result:
         }
         return dict(sorted(scores.items(), key=lambda item: -item[1]))
 
-    def write(self, output: str | os.PathLike[str], force: bool = False) -> Path:
+    def write(
+        self, output: str | os.PathLike[str], force: bool = False, alignments: bool = True
+    ) -> Path:
         """Write the input with these sets as a CLDF Wordlist, and return its metadata file."""
         if self.source is None:
             raise InputError("These words did not come from a dataset, so there is none to write.")
         options = self.comparison.options
         recorded = {**asdict(options), "threshold": options.cutoff}
+        if self.comparison.given:
+            recorded["extend"] = True
         description = (
             f"Cognate sets inferred automatically by the method {options.method}, clustered by "
             f"{options.cluster} at the threshold {options.cutoff:g}."
         )
         return write_dataset(
-            self.source, self.judgements, Path(output), description, recorded, force
+            self.source,
+            self.aligned_judgements if alignments else self.judgements,
+            Path(output),
+            description,
+            recorded,
+            force,
         )
 
     def _ids(self, forms: Array) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .comparison import compared_forms
 from .result import Result
 from .wordlist import Wordlist
 
@@ -29,6 +30,9 @@ def summarise(result: Result) -> list[str]:
         f"{count(len(np.unique(wordlist.concept[found.form])), 'concept')}.",
         f"Marked as doubtful: {count(int(found.doubt.sum()), 'judgement')}.",
     ]
+    if result.comparison.given:
+        kept = len(result.comparison.given.judgements)
+        lines.append(f"Kept {count(kept, 'expert judgement')}, and added {len(found) - kept:,}.")
     forms_by_reason = defaultdict(list)
     for form, reason in result.unjudged.items():
         forms_by_reason[reason].append(form)
@@ -40,8 +44,8 @@ def summarise(result: Result) -> list[str]:
 
 
 def isolated_languages(wordlist: Wordlist) -> list[str]:
-    language, concept = wordlist.language[wordlist.usable], wordlist.concept[wordlist.usable]
-    one_language = np.zeros(len(wordlist.concepts), language.dtype)
-    one_language[concept] = language
-    is_shared = np.isin(concept, concept[language != one_language[concept]])
-    return [wordlist.languages.names[each] for each in np.setdiff1d(language, language[is_shared])]
+    usable, compared = (
+        wordlist.language[wordlist.usable],
+        wordlist.language[compared_forms(wordlist)],
+    )
+    return [wordlist.languages.names[each] for each in np.setdiff1d(usable, compared)]

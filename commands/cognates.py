@@ -12,6 +12,14 @@ def register(parser: argparse.ArgumentParser) -> None:
     cli_util.add_dataset(parser)
     cli_util.add_output(parser, "DIR", "the new dataset's folder; if not given, NAME-cognates")
     cli_util.add_detection_options(parser)
+    parser.add_argument(
+        "--extend",
+        action="store_true",
+        help="keep the experts' judgements, learn from them, and place the other forms",
+    )
+    parser.add_argument(
+        "--no-alignments", action="store_true", help="leave the Alignment column empty"
+    )
 
 
 @cli_util.command
@@ -24,6 +32,6 @@ def run(args: argparse.Namespace) -> None:
     source = open_source(args.dataset, args.partial, args.profile)
     output = args.output or Path(f"{source.name}-cognates")
     check_output(source, output, args.force)
-    result = detect(source, **cli_util.detection_options(args))
-    metadata = result.write(output, args.force)
+    result = detect(source, extend=args.extend, **cli_util.detection_options(args))
+    metadata = result.write(output, args.force, alignments=not args.no_alignments)
     print(*summarise(result), f"Wrote {metadata}", sep="\n")

@@ -16,6 +16,7 @@ def register(parser: argparse.ArgumentParser) -> None:
         "inferred", metavar="INFERRED", nargs="?", help="a dataset with the same form IDs"
     )
     parser.add_argument("--json", action="store_true", help="print the scores as JSON")
+    cli_util.add_profile(parser)
     cli_util.add_detection_options(parser)
 
 
@@ -23,7 +24,9 @@ def register(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.evaluation import evaluate
 
-    scores = evaluate(args.gold, args.inferred, **cli_util.detection_options(args))
+    scores = evaluate(
+        args.gold, args.inferred, profile=args.profile, **cli_util.detection_options(args)
+    )
     if args.json:
         print(json.dumps(scores))
     else:

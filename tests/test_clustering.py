@@ -17,7 +17,7 @@ def graph_of(matrix):
     return graph
 
 
-@given(st.integers(0, 12), st.integers(0, 2**31), st.floats(0, 1))
+@given(st.integers(0, 12), st.integers(0, 2**31), st.floats(0, 1) | st.just(np.inf))
 def test_upgma_equals_the_obvious_one(size, seed, threshold):
     upper = np.triu(np.random.default_rng(seed).random((size, size)), 1)
     matrix = (upper + upper.T).tolist()

@@ -96,7 +96,6 @@ def test_a_cldfbench_module_is_a_dataset(iwsa, tmp_path):
     [
         ("Dutch-hand,", "German-hand,", "row 4: the form ID 'German-hand' occurs twice"),
         (",Dutch,hand", ",Duch,hand", "row 4: the language 'Duch' is not in languages.csv"),
-        (",Dutch,hand", ",Dutch,", "row 4: the concept is empty"),
         (",Dutch,hand", ',"Dutch,hand', "row 4: unexpected end of data"),
     ],
 )

@@ -15,6 +15,20 @@ FEATURES = (
 
 
 @kernel
+def as_if_calibrated(distances: Array, best_threshold: float) -> Array:
+    """Another method's distances, bent to resemble ours: its best threshold becomes 0.55."""
+    bent = np.empty_like(distances)
+    for i in range(len(distances)):
+        for j in range(len(distances)):
+            far, near = (
+                distances[i, j] * (1 - best_threshold),
+                (1 - distances[i, j]) * best_threshold,
+            )
+            bent[i, j] = 0.55 * far * far / (0.55 * far * far + 0.45 * near * near)
+    return bent
+
+
+@kernel
 def confidence(distances: Array, labels: Array, network: Network) -> tuple[Array, Array]:
     """For one concept's words, their confidence and `FEATURES`. `labels` name a member of each set."""
     count = len(labels)

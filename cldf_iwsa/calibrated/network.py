@@ -82,3 +82,10 @@ def predict(
 @helper
 def logistic(logit: float) -> np.float32:
     return np.float32(1) / (np.float32(1) + np.exp(-np.float32(logit)))
+
+
+@inner_loop
+def copy_rows(target: Array, row: int, source: Array, rows: int) -> None:
+    for offset in range(rows):
+        for feature in range(source.shape[1]):
+            target[row + offset, feature] = source[offset, feature]

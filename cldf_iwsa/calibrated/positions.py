@@ -8,30 +8,19 @@ import numpy as np
 from .. import sounds
 from ..arrays import Array, factorise, offsets_of
 from ..jit import kernel
-from ..lanes import LANES, load, store
 from ..wordlist import Wordlist
 from ..words import GAP, Words
 
-_KINDS = {
-    "vowel": "ieE3auo",
-    "nasal": "mn5N",
-    "stop": "pbtdTkgqG",
-    "sibilant": "szcSZCj",
-    "liquid": "rlL",
-    "glide": "wy",
-    "glottal": "7h",
-}
 FEATURES = (
-    *_KINDS, "gap", "frequency", "information", "high information", "first", "last",
-    "first consonant", "second consonant", "place in word",
+    "gap", "vowel", "information", "first", "last", "first consonant", "second consonant",
+    "place in word",
 )  # fmt: skip
-_FROM_CLASS = len(_KINDS) + 1
 CLASSES = (GAP, *sounds.ASJP_CLASSES)
 FIRST_VOWEL = CLASSES.index("i")
 
 
 def classes_of(alphabet: Sequence[str]) -> Array:
-    """For each of `detailed_symbols`, its index in `CLASSES`."""
+    """For each symbol, the index of its letter's class in `CLASSES`."""
     letters = ("".join(c for c in symbol if not sounds.is_mark(c)) for symbol in alphabet)
     return np.array([CLASSES.index(sounds.ASJP_CLASS.get(each, GAP)) for each in letters], np.int32)
 
@@ -40,7 +29,7 @@ def _per_segment(wordlist: Wordlist, values: list[bool] | Array) -> Array:
     return np.asarray(values)[wordlist.segments]
 
 
-def morpheme_starts(wordlist: Wordlist, words: Words) -> Array:
+def _morpheme_starts(wordlist: Wordlist, words: Words) -> Array:
     """For each position, whether a boundary mark or a tone letter parts it from the one before."""
     parsed = [sounds.parse(segment) for segment in wordlist.segment_types]
     opens = _per_segment(wordlist, [bool(each) and each[0].kind == "boundary" for each in parsed])
@@ -53,7 +42,7 @@ def morpheme_starts(wordlist: Wordlist, words: Words) -> Array:
     return starts
 
 
-def in_context(wordlist: Wordlist, words: Words, classes: Array, starts: Array) -> Words:
+def in_context(wordlist: Wordlist, words: Words, classes: Array) -> Words:
     """The same words in other symbols: a consonant's class and place, or a vowel's tone.
 
     They find the correspondences of tones, and those that hold only at a word's start or end.
@@ -67,6 +56,7 @@ def in_context(wordlist: Wordlist, words: Words, classes: Array, starts: Array) 
             ),
         ]
     )
+    starts = _morpheme_starts(wordlist, words)
     ranks = np.argsort(np.argsort(tone_names)).astype(np.int32)
     tones = _per_segment(wordlist, ranks[tone_of_type[1:]])
     symbols = _context_symbols(
@@ -98,35 +88,31 @@ def _context_symbols(
     return symbols
 
 
-def position_features(words: Words, classes: Array, information: Array) -> Array:
-    """A row of `FEATURES` for each position."""
-    kinds = np.zeros((len(CLASSES), len(FEATURES)), np.float32)
-    kinds[:, :_FROM_CLASS] = [[c in kind for kind in (*_KINDS.values(), GAP)] for c in CLASSES]
-    _, starts, codes = words.inventories
-    counts = np.bincount(codes, words.teaches[words.word_at])
-    counts[starts[:-1]] = 0
-    in_language = np.repeat(np.add.reduceat(counts, starts[:-1]), np.diff(starts))
-    frequency = np.log(np.maximum(counts, 1) / in_language).astype(np.float32)
-    features = np.empty((len(classes), len(FEATURES)), np.float32)
-    _describe(words.offsets, classes, kinds, codes, frequency, information, features)
-    return features
+def alignment_weights(words: Words, information: Array) -> Array:
+    """Halfway between equal weights and information content, with a mean of 1 in each language."""
+    order, starts = words.by_language
+    of_words = np.add.reduceat(information, words.offsets[:-1]) * words.teaches
+    content = np.add.reduceat(of_words[order], starts[:-1])
+    sounds_ = np.add.reduceat((words.lengths * words.teaches)[order], starts[:-1])
+    scale = (sounds_ / np.maximum(content, 1e-3)).astype(np.float32)
+    return (
+        information * np.repeat(scale[words.language], words.lengths + 1) + (words.symbols > 0)
+    ) / 2
 
 
 @kernel
-def _describe(
-    offsets: Array, classes: Array, kinds: Array, codes: Array, frequency: Array,
-    information: Array, features: Array,
-) -> None:  # fmt: skip
+def describe(offsets: Array, classes: Array, information: Array) -> Array:
+    """A row of `FEATURES` for each position, and a spare one for a vector to run over into."""
+    features = np.zeros((len(classes) + 1, len(FEATURES)), np.float32)
     for word in range(len(offsets) - 1):
         first, stop, consonants = offsets[word] + 1, offsets[word + 1], 0
-        store(features, (first - 1) * LANES, load(kinds, 0))
+        features[first - 1, 0] = 1
         for position in range(first, stop):
             is_consonant = classes[position] < FIRST_VOWEL
             consonants += is_consonant
-            store(features, position * LANES, load(kinds, classes[position] * LANES))
-            out = features[position, _FROM_CLASS:]
-            out[0], out[1] = frequency[codes[position]], information[position]
-            out[2] = max(information[position] - 1.5, 0)
+            out = features[position]
+            out[1], out[2] = not is_consonant, information[position]
             out[3], out[4] = position == first, position == stop - 1
             out[5], out[6] = is_consonant and consonants == 1, is_consonant and consonants == 2
             out[7] = (position - first + 0.5) / (stop - first)
+    return features

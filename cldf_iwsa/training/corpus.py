@@ -11,7 +11,8 @@ from ..formats.source import Source, open_source
 from ..model import Model
 from ..options import CALIBRATED
 from ..parallel import Workers
-from .cognates import Judged, train
+from .cognates import train
+from .variants import Judged
 
 _CREDITS = {"title": "dc:title", "citation": "dc:bibliographicCitation", "licence": "dc:license"}
 

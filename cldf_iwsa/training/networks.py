@@ -1,38 +1,30 @@
 """Fitting the calibrated method's small networks, with PyTorch."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import nn
 
 from ..arrays import Array, offsets_of, ranges
+from ..calibrated.examples import Examples, standardisation
 from ..calibrated.network import UNITS, Network
 
-H = dict(ep=5, u=32, h=64, lr=6e-3, wd=0.3, gh=32, gep=5, bs=512, drop=(), noise=0, smooth=0)
+EPOCHS = 5
+BATCH = 512
+LEARNING_RATE = 6e-3
+# Larger networks and weaker decay learn the training families, and do worse on new ones.
+WEIGHT_DECAY = 0.2
+COLUMN_UNITS, PAIR_UNITS = UNITS, 2 * UNITS
 _LEAST_STEPS = 600
 _TYPICAL_COLUMNS = 3.0  # brings sums over columns to the size of the other inputs
 
 
-class Examples(NamedTuple):
-    features: Array
-    labels: Array
-    weights: Array
-
-
 class _Scaled:
-    """Features with a mean of 0 and a spread of 1."""
-
-    def __init__(self, features: Array, names=()) -> None:
-        self.mean = features.mean(axis=0, dtype=np.float64).astype(np.float32)
-        self.spread = features.std(axis=0, dtype=np.float64).astype(np.float32)
-        # What never varied in training must not sway a prediction.
-        self.spread[self.spread < 1e-4] = np.inf
-        for k, n in enumerate(names):
-            if any(z in n for z in H["drop"]):
-                self.spread[k] = np.inf
+    def __init__(self, features: Array, unseen: Sequence[int]) -> None:
+        self.mean, self.spread = standardisation(features)
+        self.spread[list(unseen)] = np.inf
         self.values = torch.from_numpy((features - self.mean) / self.spread)
 
 
@@ -68,21 +60,19 @@ def _descend(
     logits_of: Callable[[int, int], torch.Tensor],
     labels: Array,
     weights: Array,
-    epochs: int,
 ) -> None:
     """Minimise cross-entropy, on batches that are runs of the (already shuffled) examples."""
     targets = torch.from_numpy(labels.astype(np.float32))
     importance = torch.from_numpy((weights / weights.mean()).astype(np.float32))
-    batch = H["bs"]
-    batches = max(len(labels) // batch, 1)
-    epochs = max(epochs, -(-_LEAST_STEPS // batches))
-    optimiser = torch.optim.AdamW(module.parameters(), weight_decay=H["wd"], fused=True)
+    batches = max(len(labels) // BATCH, 1)
+    epochs = max(EPOCHS, -(-_LEAST_STEPS // batches))
+    optimiser = torch.optim.AdamW(module.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, H["lr"], epochs * batches, pct_start=0.15
+        optimiser, LEARNING_RATE, epochs * batches, pct_start=0.15
     )
     for _ in range(epochs):
-        for start in (torch.randperm(batches) * batch).tolist():
-            stop = min(start + batch, len(labels))
+        for start in (torch.randperm(batches) * BATCH).tolist():
+            stop = min(start + BATCH, len(labels))
             loss = nn.functional.binary_cross_entropy_with_logits(
                 logits_of(start, stop)[:, 0], targets[start:stop], importance[start:stop]
             )
@@ -92,34 +82,40 @@ def _descend(
             schedule.step()
 
 
-def fit_network(examples: Examples, seed: int, names=()) -> Network:
+def fit_network(examples: Examples, seed: int, unseen: Sequence[int] = ()) -> Network:
     order = np.random.default_rng(seed).permutation(len(examples.labels))
-    inputs = _Scaled(examples.features[order], names)
+    inputs = _Scaled(examples.features[order], unseen)
     with _repeatable(seed):
-        net = _perceptron(inputs.values.shape[1], H["gh"])
+        net = _perceptron(inputs.values.shape[1], UNITS)
         _descend(
             net,
             lambda a, b: net(inputs.values[a:b]),
             examples.labels[order],
             examples.weights[order],
-            H["gep"],
         )
     return Network(_matrix(net[0], inputs.mean, inputs.spread), _matrix(net[2]), _matrix(net[4]))
 
 
 def fit_pair_network(
-    examples: Examples, columns: Array, lengths: Array, seed: int, names=((), ())
+    examples: Examples,
+    columns: Array,
+    lengths: Array,
+    seed: int,
+    unseen: Sequence[int],
+    unseen_in_columns: Sequence[int],
 ) -> tuple[Array, Network]:
     """The column layer and the pair network together. Each example has `lengths` of `columns`."""
     order = np.random.default_rng(seed).permutation(len(lengths))
-    pair_inputs = _Scaled(examples.features[order], names[1])
-    column_inputs = _Scaled(columns[ranges(offsets_of(lengths)[order], lengths[order])], names[0])
+    pair_inputs = _Scaled(examples.features[order], unseen)
+    column_inputs = _Scaled(
+        columns[ranges(offsets_of(lengths)[order], lengths[order])], unseen_in_columns
+    )
     offsets = offsets_of(lengths[order]).tolist()
     owner = torch.from_numpy(np.repeat(np.arange(len(order)), lengths[order]))
-    units = H["u"]
+    units = COLUMN_UNITS
     with _repeatable(seed):
         column_layer = nn.Linear(columns.shape[1], units)
-        net = _perceptron(pair_inputs.values.shape[1] + units, H["h"])
+        net = _perceptron(pair_inputs.values.shape[1] + units, PAIR_UNITS)
 
         def logits_of(start: int, stop: int) -> torch.Tensor:
             rows = slice(offsets[start], offsets[stop])
@@ -128,7 +124,7 @@ def fit_pair_network(
             return net(torch.cat([pair_inputs.values[start:stop], sums / _TYPICAL_COLUMNS], dim=1))
 
         both = nn.ModuleList([column_layer, net])
-        _descend(both, logits_of, examples.labels[order], examples.weights[order], H["ep"])
+        _descend(both, logits_of, examples.labels[order], examples.weights[order])
     mean = np.pad(pair_inputs.mean, (0, units))
     spread = np.pad(pair_inputs.spread, (0, units), constant_values=_TYPICAL_COLUMNS)
     network = Network(_matrix(net[0], mean, spread), _matrix(net[2]), _matrix(net[4]))
