@@ -99,7 +99,11 @@ def test_lingpys_other_methods_give_lingpys_results(method, ref):
     both = LexStat(EXAMPLE), lingpy.LexStat(str(EXAMPLE))
     for each in both:
         each.cluster(method=method, threshold=0.45)
+    for each, name in zip(both, ("ours", "theirs"), strict=True):
+        each.output("tsv", filename=name)
     assert both[0]._data == both[1]._data and ref in both[0].header
+    ours, theirs = (Path(f"{n}.tsv").read_text("utf-8") for n in ("ours", "theirs"))
+    assert ours.partition("# Created")[0] == theirs.partition("# Created")[0]
 
 
 def test_lingpys_defaults_stay():

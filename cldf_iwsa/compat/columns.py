@@ -13,6 +13,7 @@ from lingpy.sequence.sound_classes import prosodic_weights, token2class
 from lingpy.settings import rcParams
 
 from ..errors import InputError
+from ..memory import paused_collector
 
 UNKNOWN_CLASS = "0"
 
@@ -31,6 +32,18 @@ def append_column(table: Wordlist, name: str, values: Iterable[Any]) -> None:
         table._data = rows
     for row, value in zip(rows.values(), values, strict=True):
         row.append(value)
+
+
+def with_numbers_as_text(table: Wordlist, names: Iterable[str]) -> dict[int, list[Any]]:
+    """A copy of the rows with these columns' lists written out, which LingPy does slowly."""
+    with paused_collector():
+        rows = {key: list(row) for key, row in table._data.items()}
+    for name in names:
+        place, text = table._header[name], cache(lambda cell: " ".join(map(str, cell)))
+        for row in rows.values():
+            if type(row[place]) is list:
+                row[place] = text(tuple(row[place]))
+    return rows
 
 
 def add_sound_columns(table: Wordlist, settings: Mapping[str, Any]) -> None:

@@ -2,8 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping
-from functools import cached_property, partial
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 from typing import Any
 
@@ -17,16 +17,26 @@ from .. import __version__
 from ..errors import InputError
 from ..formats.source import EXAMPLE
 from ..memory import paused_collector
-from .columns import UNKNOWN_CLASS, add_sound_columns, append_column, column, word_pairs
+from .columns import (
+    UNKNOWN_CLASS,
+    add_sound_columns,
+    append_column,
+    column,
+    with_numbers_as_text,
+    word_pairs,
+)
 from .scorers import LazyScorer, class_matrix, scorer_block
 
 # Keys of `_meta`, which LingPy hands on to tables made from this one, and files with `ignore=[]`.
 CONCEPT_IDS = "concept_ids_in"
 TOKENISED = "tokenised_by"
+_REMEMBERED_PAIRS = 1 << 16
 _COLUMNS = ("numbers", "classes", "prostrings", "weights", "sonars", "langid", "duplicates")
 
 
 class LazyLexStat(lingpy.LexStat):
+    _data: dict[int, list[Any]]
+
     def __init__(self, filename: Any, **keywords: Any) -> None:
         settings = {**_default_settings(), **keywords}
         for name in (*_COLUMNS, "segments", "transcription", "cldf", "transform"):
@@ -75,18 +85,37 @@ class LazyLexStat(lingpy.LexStat):
         return {each: Counter(chain.from_iterable(words(col=each))) for each in self.cols}
 
     def output(self, fileformat: str, **keywords: Any) -> Any:
-        """As LingPy's, except that scorers come after the rows, and are written faster."""
-        ignored = keywords.get("ignore", "all")
-        if fileformat not in ("csv", "qlc", "tsv") or ignored == "all" or "scorer" in ignored:
+        """As LingPy's, but faster, and with any scorers after the rows."""
+        if fileformat not in ("csv", "qlc", "tsv") or keywords.get("defaults"):
             return super().output(fileformat, **keywords)
-        scorers = self._meta.get("scorer", {})
-        stamp = self._stamp
-        # The stamp is the one piece of text that LingPy's writer takes as it is.
-        self._stamp = "".join(scorer_block(*each) for each in scorers.items()) + stamp
+        rows, stamp, ignored = self._data, self._stamp, keywords.get("ignore", "all")
         try:
-            return super().output(fileformat, **{**keywords, "ignore": [*ignored, "scorer"]})
+            if ignored != "all" and "scorer" not in ignored:
+                # The stamp is the one piece of text that LingPy's writer takes as it is.
+                scorers = self._meta.get("scorer", {}).items()
+                self._stamp = "".join(scorer_block(*each) for each in scorers) + stamp
+                keywords["ignore"] = [*ignored, "scorer"]
+            if not keywords.get("subset"):  # A subset's conditions need the cells as they are.
+                self._data = with_numbers_as_text(self, (self._sonars, self._weights))
+            return super().output(fileformat, **keywords)
         finally:
-            self._stamp = stamp
+            self._data, self._stamp = rows, stamp
+
+    def _distance_method(self, method: str, **keywords: Any) -> Callable[[int, int], float]:
+        """LingPy's own. For `sca`, words with the same sound classes are aligned only once."""
+        distance = super()._distance_method(method, **keywords)
+        if method != "sca":
+            return distance
+        first_alike: dict[tuple[Any, ...], int] = {}
+
+        @cache
+        def stand_in(key: int) -> int:
+            chars = tuple(char.split(".", 1)[1] for char in self[key, self._numbers])
+            places, weights = self[key, self._prostrings], self[key, self._weights]
+            return first_alike.setdefault((chars, tuple(places), tuple(weights)), key)
+
+        remembered = lru_cache(_REMEMBERED_PAIRS)(distance)
+        return lambda first, second: remembered(stand_in(first), stand_in(second))
 
     def _may_write(self, ref: str, override: bool) -> bool:
         """Ask before replacing a column, as LingPy does."""
