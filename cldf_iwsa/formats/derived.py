@@ -1,12 +1,12 @@
 """CLDF datasets made from a wordlist: its characters as a StructureDataset, and its tree."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from .. import __version__
 from ..arrays import Array
 from . import schema
+from .cldf import write_metadata
 from .names import distinct_identifiers
 from .output import FORMAT_VERSION
 from .schema import Json
@@ -74,7 +74,7 @@ def write_structure_dataset(
 ) -> None:
     """`cells` has the ASCII code of 0, 1 or ? for each language and parameter."""
     ids = parameters["ID"]
-    codes = {
+    codes: Columns = {
         "ID": [f"{id_}-{code}" for id_ in ids for code in _CODES],
         "Parameter_ID": [id_ for id_ in ids for _ in _CODES],
         "Name": [*_CODES] * len(ids),
@@ -86,7 +86,7 @@ def write_structure_dataset(
         _write_table(folder, "ParameterTable", parameters),
         _write_table(folder, "CodeTable", codes),
     ]
-    _write_metadata(folder, "StructureDataset", tables, origin, about)
+    _describe_dataset(folder, "StructureDataset", tables, origin, about)
 
 
 def write_tree_dataset(
@@ -105,7 +105,7 @@ def write_tree_dataset(
     }
     contents = {"LanguageTable": languages, "MediaTable": media, "TreeTable": trees}
     tables = [_write_table(folder, name, columns) for name, columns in contents.items()]
-    _write_metadata(folder, "Generic", tables, origin, about)
+    _describe_dataset(folder, "Generic", tables, origin, about)
 
 
 def _write_values(
@@ -137,7 +137,7 @@ def _describe(component: str, header: Iterable[str]) -> Json:
     return schema.table(_FILES[component], component, columns, references)
 
 
-def _write_metadata(
+def _describe_dataset(
     folder: Path, module: str, tables: list[Json], origin: Json, about: str
 ) -> None:
     """`origin` is the wordlist's metadata, whose credit and licence go with its data."""
@@ -155,5 +155,4 @@ def _write_metadata(
             "dc:hasPart": sorted([name, *(path.name for path in folder.iterdir())]),
         },
     ]
-    text = json.dumps(metadata, indent=4, ensure_ascii=False)
-    (folder / name).write_text(text + "\n", encoding="utf-8")
+    write_metadata(folder / name, metadata)

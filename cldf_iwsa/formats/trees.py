@@ -19,9 +19,9 @@ class Node(NamedTuple):
 def read_tree(given: str | os.PathLike[str]) -> list[Node]:
     """The one tree in a Newick or NEXUS file, each node before its children."""
     path = Path(given)
-    text = read_text(path)
+    text = read_text(path).strip()
     try:
-        roots = _nexus_trees(text) if text.lstrip()[:6].upper() == "#NEXUS" else newick.loads(text)
+        roots = _nexus_trees(text) if text[:6].upper() == "#NEXUS" else newick.loads(text)
     except Exception as error:  # Both parsers raise whatever a malformed file happens to cause.
         raise InputError(f"{path} is not a tree in Newick or NEXUS: {error}") from None
     if len(roots) != 1:

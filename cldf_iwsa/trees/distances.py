@@ -23,6 +23,9 @@ def by_cognates(sample: Sample) -> FormDistances:
     def of_concept(concept: int) -> tuple[Array, Array]:
         rows = sample.rows_of(concept)
         opens_form = np.diff(sample.form[rows], prepend=-1) != 0
+        if opens_form.all():
+            own = sample.cognateset[rows]
+            return sample.language[rows], (own != own[:, None]).astype(np.float32)
         sets, set_ = np.unique(sample.cognateset[rows], return_inverse=True)
         member = np.zeros((opens_form.sum(), len(sets)), np.float32)
         member[opens_form.cumsum() - 1, set_] = 1

@@ -35,8 +35,8 @@ class Reference(NamedTuple):
             # How many languages lie down each branch of the fork and of each of the tree's nodes.
             x, y = ((fork @ side.T).astype(np.int64) for side in (left, right))
             z = fork.sum(axis=1, dtype=np.int64)[:, None] - x - y
-            for pair, a, b in ((x, y, z), (y, z, x), (z, x, y)):
-                apart = (a.sum(0) - a) * (b.sum(0) - b) - ((a * b).sum(0) - a * b)
+            for pair, c, d in ((x, y, z), (y, z, x), (z, x, y)):
+                apart = (c.sum(0) - c) * (d.sum(0) - d) - ((c * d).sum(0) - c * d)
                 claims += int((_pairs(pair) * apart).sum())
         return 1 - claims / 2 / self.resolved
 

@@ -54,7 +54,7 @@ class Sample:
         """Only the languages that are `kept`, and the concepts that they have."""
         if kept.all():
             return self
-        rows, concepts = kept[self.language], self.known[kept].any(axis=0)
+        rows, concepts = kept[self.language], self.known[kept].sum(axis=0) > 0
         gone = self.languages[~kept].tolist()
         return replace(
             self,

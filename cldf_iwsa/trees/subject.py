@@ -114,7 +114,7 @@ class Subject:
             sample, comparison = self.compared_words(coding, workers)
         else:
             sample, comparison = self.sample(coding), None
-        is_linked = sample.known[:, sample.known.sum(axis=0) > 1].any(axis=1)
+        is_linked = sample.known[:, sample.known.sum(axis=0) > 1].sum(axis=1) > 0
         sample = sample.with_languages(is_linked, "sharing no concept with any other")
         self.require_two_languages(sample)
         if len(sample.languages) > MAX_LANGUAGES:
