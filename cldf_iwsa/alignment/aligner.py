@@ -22,6 +22,18 @@ class Paths(NamedTuple):
     moves: Array  # the kind of each column, pair after pair
 
 
+class Votes(NamedTuple):
+    """What some pairs say of their columns.
+
+    Each pair has a grid, in whose cell (i, j) are the probabilities that a column of each kind
+    ends after i sounds of the first word and j of the second.
+    """
+
+    cells: Array
+    starts: Array  # of each grid
+    weights: Array  # how far each pair is to be trusted
+
+
 class Aligner(ABC):
     """Aligns pairs of the sequences that it was made for."""
 
@@ -43,11 +55,9 @@ class Aligner(ABC):
         lengths = self.sequences.lengths
         return offsets_of((lengths[pairs.first] + 1) * (lengths[pairs.second] + 1))
 
-    def votes(self, pairs: Pairs) -> Array:
-        """For each pair a grid, in whose cell (i, j) are the probabilities that a column of each
-        kind ends after i sounds of the first word and j of the second.
-        """
-        return self.votes_for(pairs, self.paths(pairs))
+    def votes(self, pairs: Pairs) -> Votes:
+        weights = np.ones(len(pairs.first), np.float32)
+        return Votes(self.votes_for(pairs, self.paths(pairs)), self.cell_starts(pairs), weights)
 
     def votes_for(self, pairs: Pairs, paths: Paths) -> Array:
         """The votes of one who is certain of these paths."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import sounds
 from ..arrays import Array, factorise
-from ..scoring.similarities import head_sound
+from ..scoring.similarities import head_sound, sound_similarities
 from ..scoring.vectors import chart_distance
 from ..words import GAP
 
@@ -17,7 +17,7 @@ KINDS = ("edge", "boundary", "tone", "vowel", "glide", "liquid", "nasal", "obstr
 # How a sound of each kind counts as a neighbour: as an edge, a vowel, a sonorant or an obstruent.
 AS_NEIGHBOUR = np.array([0, 0, 0, 1, 2, 2, 2, 3, 3], np.int32)
 NEIGHBOURS = 4
-VOWEL = KINDS.index("vowel")
+TONE, VOWEL = KINDS.index("tone"), KINDS.index("vowel")
 # A context is a sound's kind, its two neighbours, and whether a vowel precedes and follows it.
 CONTEXT_SHAPE = (len(KINDS), NEIGHBOURS, NEIGHBOURS, 2, 2)
 
@@ -32,7 +32,8 @@ _MARKS = {
     "ʲ": "palatalised", "ʷ": "labialised", "ʰ": "aspirated", sounds.NASALISED: "nasalised",
     "\u0329": "syllabic", "\u032f": "non-syllabic", "\u0306": "short", "˞": "rhotacised",
 }  # fmt: skip
-_FOREIGN_MATCH = -10
+BY_CLASS = 2  # among `Description.groups`
+_FOREIGN_MATCH, _TONE_MATCH, _TONE_WITHIN_SYLLABLE = -10, 3, -6
 _LETTERS = ("", *sounds.CONSONANTS, *sounds.VOWELS)
 
 
@@ -110,8 +111,8 @@ def _letter_closeness() -> Array:
     return np.exp(-far / 2)
 
 
-def likenesses(alphabet: Sequence[str]) -> list[Array]:
-    """Symmetric tables, each for one way in which two symbols can be alike."""
+def likenesses(alphabet: Sequence[str]) -> Array:
+    """Rows that are symmetric tables, each for one way in which two symbols can be alike."""
     described = [describe(symbol) for symbol in alphabet]
     tables = []
     for grouping in zip(*(each.groups for each in described), strict=True):
@@ -122,13 +123,22 @@ def likenesses(alphabet: Sequence[str]) -> list[Array]:
     closeness = _letter_closeness()
     crossed = closeness[first][:, last]
     ends = closeness[last][:, last]
-    return [*tables, closeness[first][:, first], ends, np.maximum(crossed, crossed.T)]
+    tables += closeness[first][:, first], ends, np.maximum(crossed, crossed.T)
+    tables.append(sound_similarities("pmi", alphabet) / 3)
+    return np.array(tables, np.float32).reshape(len(tables), -1)
 
 
 def prior_scores(alphabet: Sequence[str]) -> Array:
-    """What holds without training: a tone belongs with tones, and a boundary with boundaries."""
-    kinds = np.minimum([describe(symbol).kind for symbol in alphabet], VOWEL)
-    return np.where(kinds[:, None] == kinds, 0, _FOREIGN_MATCH).astype(np.float32)
+    """What is added to the sound tables without training, which may have seen no tones.
+
+    A tone or a boundary belongs with its like, and a tone with no partner follows a whole syllable.
+    """
+    sorts = np.minimum([describe(symbol).kind for symbol in alphabet], VOWEL)
+    scores = np.zeros((len(sorts), len(sorts), 3), np.float32)
+    scores[sorts[:, None] != sorts, 0] = _FOREIGN_MATCH
+    scores[np.ix_(sorts == TONE, sorts == TONE, [0])] = _TONE_MATCH
+    scores[np.ix_(sorts == TONE, sorts == VOWEL, [1])] = _TONE_WITHIN_SYLLABLE
+    return scores
 
 
 @cache

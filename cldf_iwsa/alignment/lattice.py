@@ -22,20 +22,19 @@ def _at(index: int) -> np.uint64:
 
 
 @kernel
-def find_contexts(kinds: Array, offsets: Array, contexts: Array) -> None:
-    for word in range(len(offsets) - 1):
-        start, stop = offsets[word], offsets[word + 1]
-        later = earlier = 0
-        for position in range(start, stop):
-            later += kinds[_at(position)] == VOWEL
-        before = 0
-        for position in range(start, stop):
-            kind, after = kinds[_at(position)], AS_NEIGHBOUR[kinds[_at(position + 1)]]
-            later -= kind == VOWEL
-            around = (kind * NEIGHBOURS + before) * NEIGHBOURS + after
-            contexts[_at(position)] = around * 4 + (earlier > 0) * 2 + (later > 0)
-            earlier += kind == VOWEL
-            before = AS_NEIGHBOUR[kind]
+def find_contexts(kinds: Array, contexts: Array) -> None:
+    """A tone or a boundary hides the vowels beyond it, as a word's edge does."""
+    before = has_vowel = 0
+    for position in range(len(kinds) - 1):
+        kind, after = kinds[position], AS_NEIGHBOUR[kinds[position + 1]]
+        before, has_vowel = before * (kind > 0), has_vowel * (kind >= VOWEL)
+        contexts[position] = ((kind * NEIGHBOURS + before) * NEIGHBOURS + after) * 4 + has_vowel * 2
+        before, has_vowel = AS_NEIGHBOUR[kind], has_vowel | (kind == VOWEL)
+    has_vowel = 0
+    for position in range(len(kinds) - 2, -1, -1):
+        kind = kinds[_at(position)]
+        contexts[_at(position)] += has_vowel
+        has_vowel = (has_vowel | (kind == VOWEL)) * (kind >= VOWEL)
 
 
 @kernel
@@ -99,7 +98,7 @@ def column_probabilities(
 ) -> None:  # fmt: skip
     """The forward–backward algorithm, on the exponentials of the scores.
 
-    It fills `votes` (see `Aligner.votes`) and each pair's sum over all alignments, and adds up
+    It fills `votes` (see `Votes`) and each pair's sum over all alignments, and adds up
     how often each of the `steps` is expected.
     """
     grid = np.empty(((longest + 1) * (longest + 1), 6))  # three columns' factors, and forward sums

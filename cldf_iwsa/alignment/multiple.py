@@ -13,16 +13,17 @@ from ..arrays import Array, offsets_of, ranges
 from ..jit import inner_loop, kernel
 from ..pairs import Pairs
 from ..parallel import Workers
-from .aligner import FIRST, MATCH, SECOND, Aligner
+from .aligner import FIRST, MATCH, SECOND, Aligner, Votes
 from .features import AS_NEIGHBOUR
 
 # How far apart, in a set's order, two words are that vote.
 _STRIDES = np.unique(np.concatenate([np.arange(1, 9), 8 * 1.4 ** np.arange(30)]).astype(np.int64))
 _CELLS_IN_JOB = 400_000
 _MOST_CELLS_IN_SET = 8_000_000
-_MATCH_WEIGHT = 2.0
+_MATCH_WEIGHT = 4.0
 _PASSES = 3
-_TIE_BREAK = 1e-3
+_TIE_BREAK = 1e-6
+_NO_VOTES = Votes(np.zeros((0, 3), np.float32), np.zeros(1, np.int64), np.zeros(0, np.float32))
 
 
 class Columns(NamedTuple):
@@ -62,10 +63,10 @@ def align_sets(aligner: Aligner, sets: Array, workers: Workers) -> Columns:
         start, stop = job
         low, high = pair_starts[starts[[start, stop]]]
         some = Pairs(pairs.first[low:high], pairs.second[low:high])
-        votes = aligner.votes(some) if high > low else np.zeros((0, 3), np.float32)
         _merge(
             starts[start : stop + 1], words, offsets, broad_kinds, pair_starts, _STRIDES,
-            aligner.cell_starts(some), votes, _MATCH_WEIGHT, _PASSES, column_at, widths[start:stop],
+            *(aligner.votes(some) if high > low else _NO_VOTES), _MATCH_WEIGHT, _PASSES, column_at,
+            widths[start:stop],
         )  # fmt: skip
 
     firsts = np.unique(offsets_of(cells * strides)[:-1] // _CELLS_IN_JOB, return_index=True)[1]
@@ -85,8 +86,8 @@ def gapped(segments: Array, lengths: Array, columns: Array, widths: Array, gap: 
 @kernel
 def _merge(
     starts: Array, words: Array, offsets: Array, kinds: Array, pair_starts: Array, strides: Array,
-    cell_starts: Array, votes: Array, match_weight: float, passes: int, column_at: Array,
-    widths: Array,
+    votes: Array, cell_starts: Array, trust: Array, match_weight: float, passes: int,
+    column_at: Array, widths: Array,
 ) -> None:  # fmt: skip
     """Fill `column_at` and `widths` for the sets that `starts` marks off in `words`."""
     first_pair = pair_starts[starts[0]]
@@ -133,7 +134,7 @@ def _merge(
                         _add_votes(
                             votes, cell_starts[pair - first_pair], is_first, height,
                             offsets[words[other]], offsets[words[other] + 1], column_at, rank,
-                            kept, match_weight, gains,
+                            kept, trust[pair - first_pair], match_weight, gains,
                         )  # fmt: skip
             width = _best_way(gains, came, height, kept)
 
@@ -182,7 +183,7 @@ def _is_held(column_at: Array, start: int, sounds: int, is_new: bool, column: in
 @inner_loop
 def _add_votes(
     votes: Array, grid: int, is_first: int, height: int, start: int, stop: int, column_at: Array,
-    rank: Array, columns: int, match_weight: float, gains: Array,
+    rank: Array, columns: int, trust: float, match_weight: float, gains: Array,
 ) -> None:  # fmt: skip
     """Add what the word from `start` to `stop` says of each move at each column."""
     own, other = (FIRST, SECOND) if is_first else (SECOND, FIRST)
@@ -191,13 +192,14 @@ def _add_votes(
     for place in range(columns + 1):
         is_here = position + 1 < stop and rank[column_at[position + 1]] == place
         position += is_here
-        joined, weight = (MATCH, np.float32(match_weight)) if is_here else (own, np.float32(1))
+        joined, weight = (MATCH, np.float32(match_weight) * trust) if is_here else (own, trust)
+        skipped = trust if is_here else np.float32(0)
         for i in range(height):
             vote = np.uint64(grid + i * down + (position - start) * across)
             cell = 3 * (place * height + i)
             gains[np.uint64(cell + MATCH)] += weight * votes[vote, np.uint64(joined)]
-            gains[np.uint64(cell + FIRST)] += votes[vote, np.uint64(own)]
-            gains[np.uint64(cell + SECOND)] += np.float32(is_here) * votes[vote, np.uint64(other)]
+            gains[np.uint64(cell + FIRST)] += trust * votes[vote, np.uint64(own)]
+            gains[np.uint64(cell + SECOND)] += skipped * votes[vote, np.uint64(other)]
 
 
 @inner_loop

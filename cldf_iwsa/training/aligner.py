@@ -24,9 +24,11 @@ from ..words import GAP
 
 Rows = Sequence[Sequence[str]]
 
-PAIRS_IN_ALIGNMENT = 30
-PENALTY = 10.0
-ITERATIONS = 70
+PAIRS_IN_ALIGNMENT = 40
+DIVERGENCE = 0.0
+EVENNESS = 1.0
+PENALTIES = (100.0, 3.0, 200.0, 3.0)  # on the squares of each kind of `Weights`
+ITERATIONS = 50
 CREDIT = (
     "List, Johann-Mattis and Jelena Prokić. 2014. A benchmark database of phonetic alignments in "
     "historical linguistics and dialectology. Proceedings of LREC 2014. CC-BY."
@@ -46,6 +48,7 @@ def train_aligner(alignments: Iterable[Rows], seed: int = 0) -> Weights:
         (2,),
     )
     bounds = offsets_of([int(np.prod(shape)) for shape in shapes])
+    penalty = np.repeat(PENALTIES, np.diff(bounds))
 
     def unpack(flat: Array) -> Weights:
         parts = np.split(flat.astype(np.float32), bounds[1:-1])
@@ -59,24 +62,25 @@ def train_aligner(alignments: Iterable[Rows], seed: int = 0) -> Weights:
         by_contexts = contexts.T @ place @ contexts
         for sums in (by_traits, by_contexts):  # Which word comes first must not matter.
             sums[MATCH] = (sums[MATCH] + sums[MATCH].T) / 2
-        by_likeness = sound.reshape(3, -1) @ likenesses.T
+        by_likeness = sound.reshape(3, -1) @ aligner.likenesses.T
         parts = by_traits, by_likeness, by_contexts, counts.steps
         return np.concatenate([part.ravel() for part in parts])
 
-    likenesses = np.array([table.ravel() for table in aligner.likenesses], np.float32)
     wanted = feature_sums(
         Tables(*aligner.count(pairs, aligner.votes_for(pairs, gold)), _count_steps(gold))
     )
 
+    starts = aligner.cell_starts(pairs)
+
     def loss(flat: Array) -> tuple[float, Array]:
         aligner.use(unpack(flat))
-        votes, totals, steps = aligner.expectations(pairs)
+        votes, totals, steps = aligner.expectations(pairs, starts)
         expected = feature_sums(Tables(*aligner.count(pairs, votes), steps))
-        value = np.log(totals).sum() - flat @ wanted + PENALTY * (flat @ flat) / 2
-        return value, expected - wanted + PENALTY * flat
+        value = np.log(totals).sum() - flat @ wanted + (penalty * flat) @ flat / 2
+        return value, expected - wanted + penalty * flat
 
     # Scaling each weight by how often it is used lets the search converge in few steps.
-    scale = 0.1 * (np.abs(wanted) / 10 + PENALTY) ** -0.5
+    scale = 0.1 * (np.abs(wanted) / 10 + penalty) ** -0.5
 
     def scaled_loss(point: Array) -> tuple[float, Array]:
         value, gradient = loss(point * scale)
@@ -99,7 +103,15 @@ def _examples(
         distinct = sorted(set(map(tuple, rows)))
         filled = np.array(distinct) != GAP
         possible = np.array(list(combinations(range(len(distinct)), 2)), np.int32).reshape(-1, 2)
-        for pair in random.permutation(possible)[:PAIRS_IN_ALIGNMENT]:
+        # Most pairs of dialects have no gaps to learn from, so common patterns are drawn less.
+        pattern = np.unique(filled, axis=0, return_inverse=True)[1].ravel()
+        keys = np.sort(pattern[possible], axis=1) @ (len(distinct), 1)
+        waits = random.exponential(size=len(keys)) * np.bincount(keys)[keys] ** EVENNESS
+        a, b = np.array(distinct)[possible.T]
+        waits *= np.exp(
+            DIVERGENCE * ((a == b) & (a != GAP)).sum(axis=1) / filled.sum(axis=1).mean()
+        )
+        for pair in possible[np.argsort(waits)[:PAIRS_IN_ALIGNMENT]]:
             pairs.append(pair + len(words))
             moves.append(moves_of(filled[pair].T[filled[pair].any(axis=0)]))
         words += ([cell for cell in row if cell != GAP] for row in distinct)

@@ -1,6 +1,6 @@
 """A PMI matrix over ASJP classes, learnt from a wordlist without any judgements.
 
-python -m cldf_iwsa.training.pmi DATASET OUTPUT
+python -m cldf_iwsa.training.pmi DATASET OUTPUT [--without LANGUAGE_ID ...]
 """
 
 import argparse
@@ -37,7 +37,14 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset")
     parser.add_argument("output", type=Path)
+    parser.add_argument("--without", nargs="+", default=[], metavar="LANGUAGE_ID")
     args = parser.parse_args()
     source = open_source(args.dataset)
-    about = {"trained by": f"cldf_iwsa {__version__}", "dataset": source.name, "classes": CLASSES}
-    write_archive(args.output, PMI_KIND, about, {"scores": train_pmi(source.wordlist)}, force=True)
+    wordlist = source.wordlist.select(set(source.wordlist.languages.ids) - set(args.without))
+    about = {
+        "without": args.without,
+        "trained by": f"cldf_iwsa {__version__}",
+        "dataset": source.name,
+        "classes": CLASSES,
+    }
+    write_archive(args.output, PMI_KIND, about, {"scores": train_pmi(wordlist)}, force=True)

@@ -1,0 +1,89 @@
+"""
+Align the cognate sets of a dataset, or the words of a .psa or .msa file.
+"""
+
+import argparse
+from pathlib import Path
+
+from cldf_iwsa import cli_util
+from cldf_iwsa.errors import InputError
+from cldf_iwsa.scoring.names import ALIGNERS, DEFAULT_ALIGNER, FILES_HELP
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "input", metavar="INPUT", help=f"a .psa or .msa file, or else {cli_util.DATASET_HELP}"
+    )
+    cli_util.add_profile(parser)
+    cli_util.add_output(parser, "PATH", "of the input's kind: a file, or a folder for CLDF", True)
+    parser.add_argument(
+        "--scorer",
+        default=DEFAULT_ALIGNER,
+        metavar="S",
+        help=f"one of {', '.join(ALIGNERS)}; {FILES_HELP}",
+    )
+    cli_util.add_cognates_choice(parser)
+    parser.add_argument(
+        "--keep", action="store_true", help="leave a dataset's sets that are aligned as they are"
+    )
+    cli_util.add_threads(parser)
+
+
+@cli_util.command
+def run(args: argparse.Namespace) -> None:
+    from cldf_iwsa.formats.bdpa import SUFFIXES
+
+    if args.threads is not None and args.threads < 1:
+        raise InputError(f"At least one thread is needed, not {args.threads}.")
+    scorer_file = Path(args.scorer.removeprefix("phoible:"))
+    cli_util.protect_inputs(args.output, args.profile, scorer_file)
+    is_file = Path(args.input).suffix.lower() in SUFFIXES
+    print(*(_align_file(args) if is_file else _align_dataset(args)), sep="\n")
+
+
+def _align_file(args: argparse.Namespace) -> list[str]:
+    from cldf_iwsa.alignment.files import align_file
+    from cldf_iwsa.formats.atomic import check_file
+    from cldf_iwsa.formats.bdpa import read_alignments, write_alignments
+
+    path = Path(args.input)
+    if args.cognates or args.keep or args.profile:
+        raise InputError(f"--cognates, --keep and --profile are for datasets, not for {path}.")
+    cli_util.protect_inputs(args.output, path)
+    check_file(args.output, args.force)
+    file = align_file(read_alignments(path), args.scorer, args.threads)
+    write_alignments(args.output, file, args.force)
+    words = sum(len(block.rows) for block in file.blocks)
+    return [f"Aligned {words:,} words.", f"Wrote {args.output}"]
+
+
+def _align_dataset(args: argparse.Namespace) -> list[str]:
+    from cldf_iwsa.alignment.sets import align_judgements
+    from cldf_iwsa.formats.aligned_table import is_one_table, write_aligned_table
+    from cldf_iwsa.formats.atomic import check_file
+    from cldf_iwsa.formats.output import check_output, write_dataset
+    from cldf_iwsa.formats.source import open_source
+    from cldf_iwsa.parallel import Workers
+    from cldf_iwsa.wordlist import MAX_SEGMENTS
+
+    source, written = open_source(args.input, profile=args.profile), args.output
+    if is_one_table(source):
+        cli_util.protect_inputs(args.output, source.path)
+        check_file(args.output, args.force)
+    else:
+        check_output(source, args.output, args.force)
+    workers = Workers(args.threads, progress=True)
+    given = source.judgements(args.cognates)
+    aligned = align_judgements(source.wordlist, given, workers, args.scorer, args.keep)
+    if is_one_table(source):
+        write_aligned_table(source, aligned, args.output, args.force)
+    else:
+        scorer = Path(args.scorer).name  # A file's folder is the user's own affair.
+        description = f"Cognate sets aligned automatically with the scorer {scorer}."
+        options = {"scorer": scorer, "cognates": args.cognates, "keep": args.keep}
+        written = write_dataset(source, aligned, args.output, description, options, args.force)
+    sets = {id_ for id_, text in zip(aligned.cognateset, aligned.alignment, strict=True) if text}
+    lines = [f"Aligned {len(sets):,} cognate sets."]
+    if left := aligned.alignment.count(""):
+        lines.append(f"Left out {left:,} forms with no segments, or more than {MAX_SEGMENTS}.")
+    return [*lines, f"Wrote {written}"]
