@@ -14,6 +14,7 @@ from .arrays import Array, factorise, offsets_of, row_sums
 from .errors import InputError
 
 MAX_SEGMENTS = 100
+MAX_SYMBOLS_IN_FORM = 2 * MAX_SEGMENTS  # The paper's methods align length and some marks apart.
 NO_SEGMENTS, NOT_IPA = "no segments", "segments that are not IPA"
 
 
@@ -115,14 +116,17 @@ class Wordlist:
 
         spoken = count_in_forms([sum(sound.is_spoken for sound in each) for each in parsed])
         unknown = count_in_forms([sum(s.kind == "unknown" for s in each) for each in parsed])
-        sizes = spoken + count_in_forms([sum(s.kind == "mark" for s in each) for each in parsed])
+        symbols = count_in_forms(
+            [sum(len(sounds.simplified_symbols(s)) for s in each) for each in parsed]
+        )
         lengths = np.diff(self.offsets)
         reasons: dict[int, str] = {}
         for faulty, reason in (
             (spoken == 0, "no consonant or vowel"),
             (lengths == 0, NO_SEGMENTS),
             (unknown > 0, NOT_IPA),
-            (np.maximum(lengths, sizes) > MAX_SEGMENTS, f"more than {MAX_SEGMENTS} segments"),
+            (symbols > MAX_SYMBOLS_IN_FORM, f"more than {MAX_SYMBOLS_IN_FORM} letters and marks"),
+            (np.maximum(lengths, spoken) > MAX_SEGMENTS, f"more than {MAX_SEGMENTS} segments"),
         ):
             reasons.update(dict.fromkeys(np.flatnonzero(faulty).tolist(), reason))
         return dict(sorted({**reasons, **self.left_out}.items()))

@@ -100,6 +100,7 @@ SAME_AS_CLEAN = {
     ],
     "other names": [column("Segments", name="Tokens"), text("Segments", "Tokens")],
     "titles": [column("Segments", titles="The sounds"), text("Segments", "The sounds")],
+    "header case": [text("Form,Segments", "FORM,segments"), text("Language_ID", "language id")],
     "padded header": [text("ID,Language_ID", "ID , Language_ID")],
     "padded keys": [text("English-hand,English,", "English-hand , English,")],
     "tabs": [dialect(delimiter="\t"), text(",", "\t")],
@@ -113,6 +114,7 @@ SAME_AS_CLEAN = {
     "zipped with a mark": [recoded(lambda forms: "\ufeff" + forms), zipped],
     "list of concepts": [column("Parameter_ID", separator=";"), text(",hand,h", ",hand;foot,h")],
     "broken key": [described(with_a_broken_key)],
+    "broken primary key": [column("ID", name="Word"), text("ID,Language", "Word,Language")],
     "absent table": [described(with_an_absent_table)],
     "inherited null": [described(lambda metadata: metadata.update(null=["?", ""], required=True))],
 }

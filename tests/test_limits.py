@@ -130,11 +130,12 @@ def test_a_slice_cannot_ask_for_a_million_segments(metadata):
 
 @needs_linux
 def test_long_forms_are_judged_up_to_the_limit(capped):
-    longest = "tʲʷʰː " * MAX_SEGMENTS
-    too_long = [longest + "a", "ta" * 51, "a" + " ʰ.ʰ.ʰ" * 50, "t a " * 500_000, "5" * 1_000_000]
+    longest = "tʰ " * MAX_SEGMENTS
+    too_long = [longest + "a", "ta" * 51, "t a " * 500_000, "tʲʷʰː " * 50, "5" * 1_000_000]
     run = capped(words(("x", form) for form in [longest, longest, *too_long]))
     assert "among 2 forms" in run.out
-    assert f"4 forms unjudged, more than {MAX_SEGMENTS} segments" in run.out
+    assert f"3 forms unjudged, more than {MAX_SEGMENTS} segments" in run.out
+    assert "1 form unjudged, more than 200 letters and marks" in run.out
 
 
 @needs_linux

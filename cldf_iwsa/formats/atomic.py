@@ -17,7 +17,7 @@ from pathlib import Path
 
 from ..errors import InputError
 
-_EARLIER = "earlier"
+_NEW, _EARLIER = "new", "earlier"
 _RANDOM_BYTES = 4
 _AT_FDCWD, _EXCHANGE = -100, 2  # Linux's RENAME_EXCHANGE and macOS's RENAME_SWAP are both 2.
 
@@ -53,7 +53,8 @@ def new_file(target: Path, force: bool) -> Iterator[Path]:
     """A path to write to, which becomes `target` once the block ends without an error."""
     check_file(target, force)
     with _workspace(target) as workspace:
-        draft = workspace / f"new{target.suffix}"
+        draft = workspace / f"{_NEW}{target.suffix}"
+        draft.touch()
         yield draft
         _flush(draft)
         if not force:
@@ -69,7 +70,7 @@ def new_folder(target: Path, force: bool) -> Iterator[Path]:
     """As `new_file`, for a folder. The caller has checked that an existing one may go."""
     place = _real(target)
     with _workspace(target) as workspace:
-        draft = workspace / "new"
+        draft = workspace / _NEW
         draft.mkdir()
         yield draft
         if force and place.exists():
@@ -133,7 +134,8 @@ def _workspace(target: Path) -> Iterator[Path]:
 
 
 def _clear(workspace: Path, place: Path) -> None:
-    if (workspace / _EARLIER).exists() and not place.exists():
+    was_between_renames = (workspace / _EARLIER).exists() and (workspace / _NEW).exists()
+    if was_between_renames and not place.exists():
         (workspace / _EARLIER).rename(place)
     shutil.rmtree(workspace, ignore_errors=True)
 

@@ -12,7 +12,7 @@ import pycldf
 
 from ..errors import InputError
 from . import schema
-from .cldf import Component, Package, module_of, read_metadata, write_metadata
+from .cldf import Component, Package, module_of, read_metadata, titles_of, write_metadata
 from .repairs import mend_table
 from .schema import Json
 from .tables import Table, stored_file, write_rows
@@ -78,7 +78,7 @@ def _read(package: Package, spec: csvw.Table) -> Component:
 def _rewrite(component: Component, description: Json, path: Path) -> Json:
     """Write a table as plain CSV, and return its new dialect."""
     spec, table = component.spec, component.table
-    titles = {c.header: c.titles.getfirst() for c in spec.tableSchema.columns if c.titles}
+    titles = titles_of(spec)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_rows(path, [titles.get(name) or name for name in table.header], table.rows)
     if table.comments:

@@ -14,6 +14,7 @@ from csvw.metadata import Dialect
 
 from ..errors import InputError
 from . import schema
+from .names import header_key
 from .schema import FORMER_ROLE, TERMS
 from .tables import Table, read_declared, read_text
 
@@ -176,12 +177,22 @@ class Package:
             dialect = spec.dialect or self.dataset.tablegroup.dialect or Dialect()
             header = [column.header for column in spec.tableSchema.columns if not column.virtual]
             table = self.tables[url] = read_declared(self.locate(url), dialect, header)
-            # The file may head a column with its title.
-            named = {c.titles.getfirst(): c.header for c in spec.tableSchema.columns if c.titles}
+            # The file may head a column with its title, or with its name in another case.
+            named = {title: name for name, title in titles_of(spec).items()}
             table.header = [n if n in header else named.get(n, n) for n in table.header]
+            absent = {header_key(name): name for name in header if name not in table.header}
+            retyped = [n if n in header else absent.pop(header_key(n), n) for n in table.header]
+            table.changed |= retyped != table.header
+            table.header = retyped
             if twice := [name for name in header if table.header.count(name) > 1]:
                 raise InputError(f"{table.name}: two columns are named {twice[0]!r}.")
         return Component(spec, self.tables[url])
+
+
+def titles_of(spec: csvw.Table) -> dict[str, str]:
+    """For each column that has one, the title that pycldf accepts in place of its name."""
+    titles = ((c.header, (c.titles or {}).get(None)) for c in spec.tableSchema.columns)
+    return {name: each[0] for name, each in titles if each}
 
 
 def read_metadata(path: Path) -> schema.Json:

@@ -12,7 +12,7 @@ from typing import Any
 from ..errors import InputError
 from . import schema
 from .cldf import Package
-from .names import distinct_identifiers, listed, unify_spellings
+from .names import distinct_identifiers, header_key, listed, unify_spellings
 from .tables import Table, make_table, read_text, split_sheet, stored_file
 
 # For each column that we use: its name in CLDF, then the headers that mean it, best first.
@@ -47,10 +47,6 @@ _SEPARATORS = "\t,;|"
 _LINES_BEFORE_HEADER = 10_000
 # LingPy keeps scorers, trees and other data between such tags.
 _TAG = re.compile(r"^<(/?)(\w+)(?: [^>\t\n]*)?>[ \t\r]*$", re.MULTILINE)
-
-
-def header_key(header: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", header)).lower()
 
 
 def find_column(header: list[str], *keys: str) -> str | None:

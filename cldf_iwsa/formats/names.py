@@ -30,6 +30,11 @@ def distinct_identifiers(
     return identifiers
 
 
+def header_key(header: str) -> str:
+    """What `Language_ID`, `language id` and `LANGUAGEID` have in common."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", header)).lower()
+
+
 def unify_spellings(
     cells: Sequence[str], partners: Sequence[str], what: str
 ) -> tuple[list[str], list[str]]:

@@ -5,7 +5,6 @@ from typing import Any
 from . import schema
 from .cldf import Component
 from .schema import TERMS, Json
-from .tables import Table
 
 _INHERITED = ("datatype", "default", "null", "propertyUrl", "required", "separator", "valueUrl")
 
@@ -20,6 +19,9 @@ def mend_metadata(metadata: Json) -> None:
                 table.setdefault(inherited, value)
     names = {table["url"]: _column_names(table) for table in metadata["tables"]}
     for table in metadata["tables"]:
+        primary = table["tableSchema"].get("primaryKey")
+        if isinstance(primary, list) and not names[table["url"]].issuperset(map(str, primary)):
+            del table["tableSchema"]["primaryKey"]
         if keys := table["tableSchema"].get("foreignKeys"):
             keys[:] = [key for key in keys if _links_columns(key, table["url"], names)]
 
@@ -42,21 +44,19 @@ def _column_names(table: Json) -> set[Any]:
 def mend_table(component: Component, description: Json) -> None:
     """Bring a table and its description in line with each other."""
     table, spec = component.table, component.spec.tableSchema
-    keys = {*(spec.primaryKey or []), *(n for k in spec.foreignKeys for n in k.columnReference)}
+    references = description["tableSchema"].get("foreignKeys", [])
+    keys = [spec.primaryKey, *(key["columnReference"] for key in references)]
     for column, column_json in zip(
         spec.columns, description["tableSchema"]["columns"], strict=True
     ):
-        is_present = column.header in table.header
         if column_json.get("propertyUrl") == TERMS + "segments" and not column.inherit("separator"):
             column_json["separator"] = " "
-        if is_present and column.header in keys:
-            _strip(table, column.header)
-        if column.inherit("required"):
-            cells = table.column(column.header) if is_present else [""]
-            if not {"", *column.inherit_null()}.isdisjoint(cells):
-                column_json["required"] = False
-
-
-def _strip(table: Table, name: str) -> None:
-    if (cells := table.column(name)) != table.raw_column(name):
-        table.set_column(name, cells)
+        is_key, is_required = [column.header] in keys, column.inherit("required")
+        cells = [""]
+        if (is_key or is_required) and column.header in table.header:
+            raw = table.raw_column(column.header)
+            cells = list(map(str.strip, raw))
+            if is_key and cells != raw:
+                table.set_column(column.header, cells)
+        if is_required and any(null in cells for null in {"", *column.inherit_null()}):
+            column_json["required"] = False

@@ -150,7 +150,7 @@ def read_declared(path: Path, dialect: Dialect, declared_header: list[str]) -> T
     numbers: Sequence[int] = range(dialect.skipRows + 1, len(rows) + 1)
     skipped, rows = rows[: dialect.skipRows], rows[dialect.skipRows :]
     prefix = dialect.commentPrefix
-    if prefix and prefix in text:
+    if prefix and isinstance(prefix, str) and prefix in text:
         is_data = [not (row and row[0].startswith(prefix)) for row in rows]
         skipped += (row for row, kept in zip(rows, is_data, strict=True) if not kept)
         rows, numbers = [*compress(rows, is_data)], [*compress(numbers, is_data)]
