@@ -69,3 +69,8 @@ def compare(gold: Rows, found: Rows) -> tuple[bool, float]:
     """Whether a multiple alignment is perfect, and the F-score of its columns."""
     wanted, given = columns(gold), columns(found)
     return wanted == given, 2 * len(set(wanted) & set(given)) / (len(wanted) + len(given))
+
+
+def summary(scores: Sequence[tuple[bool, float]]) -> str:
+    perfect, f_score = (sum(each) / len(scores) for each in zip(*scores, strict=True))
+    return f"{100 * perfect:.1f}; {f_score:.3f}"

@@ -1,4 +1,4 @@
-"""What the trained aligner knows of a segment, of two segments, and of a place in a word."""
+"""What the trained aligner knows of a segment and of a place in a word."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -9,8 +9,7 @@ import numpy as np
 
 from .. import sounds
 from ..arrays import Array, factorise
-from ..scoring.similarities import head_sound, sound_similarities
-from ..scoring.vectors import chart_distance
+from ..scoring.similarities import head_sound
 from ..words import GAP
 
 KINDS = ("edge", "boundary", "tone", "vowel", "glide", "liquid", "nasal", "obstruent", "laryngeal")
@@ -32,17 +31,16 @@ _MARKS = {
     "ʲ": "palatalised", "ʷ": "labialised", "ʰ": "aspirated", sounds.NASALISED: "nasalised",
     "\u0329": "syllabic", "\u032f": "non-syllabic", "\u0306": "short", "˞": "rhotacised",
 }  # fmt: skip
-BY_CLASS = 2  # among `Description.groups`
-_FOREIGN_MATCH, _TONE_MATCH, _TONE_WITHIN_SYLLABLE = -10, 3, -6
-_LETTERS = ("", *sounds.CONSONANTS, *sounds.VOWELS)
+# A segment's main letter. The first four stand for a gap, a boundary, a tone and any other sign.
+LETTERS = (GAP, "+", "¹", "∅", *sounds.CONSONANTS, *sounds.VOWELS)
+OTHER_SIGN = 3
 
 
 class Description(NamedTuple):
     kind: int
-    letter: int  # of its main sound, in `_LETTERS`
-    last_letter: int
-    traits: dict[str, float]  # general traits count for more, so that they are learnt first
-    groups: tuple[str, ...]  # for each of several groupings, the group that it is in
+    letter: int
+    traits: tuple[tuple[str, float], ...]  # General ones count for more, and so are learnt first.
+    sign: str = ""  # what tells apart segments that are not IPA
 
 
 def _kind(sound: sounds.Sound) -> str:
@@ -56,7 +54,7 @@ def _kind(sound: sounds.Sound) -> str:
     return {"approximant": "glide", "nasal": "nasal"}.get(manner, "obstruent")
 
 
-def _articulation(sound: sounds.Sound) -> tuple[str, str, str]:
+def articulation_of(sound: sounds.Sound) -> tuple[str, str, str]:
     """Manner, zone and voice; for a vowel, height, backness and rounding."""
     if sound.kind == "vowel":
         height, backness, rounded = sounds.VOWELS[sound.letter]
@@ -71,12 +69,12 @@ def _articulation(sound: sounds.Sound) -> tuple[str, str, str]:
 @lru_cache(maxsize=1 << 14)
 def describe(symbol: str) -> Description:
     if symbol == GAP:
-        return Description(0, 0, 0, {"any": 1, "edge": 1}, (GAP,) * 7)
+        return Description(0, 0, (("any", 1), ("edge", 1)))
     parsed = sounds.parse(symbol)
     head = head_sound(symbol)
     spoken = [sound for sound in parsed if sound.is_spoken] or [head]
     last = spoken[-1]
-    kind, articulation = _kind(head), _articulation(head)
+    kind, articulation = _kind(head), articulation_of(head)
     name = sounds.ASJP_CLASS[head.letter] if head.is_spoken else head.kind
     traits = {"any": 1.0, head.kind: 1.0, kind: 1.0, f"class {name}": 0.6}
     traits |= dict.fromkeys(articulation, 0.7)
@@ -85,60 +83,28 @@ def describe(symbol: str) -> Description:
         traits[f"long {head.kind}"] = 0.7
     if len(spoken) > 1:
         traits[f"complex {head.kind}"] = 1.0
-        traits |= {f"ends {trait}": 0.7 for trait in _articulation(last)[:2]}
-    if "ˈ" in symbol:
-        traits["stressed"] = 0.5
-    letter = head.letter if head.is_spoken else name if name in KINDS else symbol
-    manner, zone, voice = articulation
-    groups = (repr(parsed) if parsed else symbol, letter, name, manner, zone, manner + zone, voice)
-    letters = (_LETTERS.index(s.letter) if s.is_spoken else 0 for s in (head, last))
-    return Description(KINDS.index(kind), next(letters), next(letters), traits, groups)
+        traits |= {f"ends {trait}": 0.7 for trait in articulation_of(last)[:2]}
+    if head.is_spoken or head.kind in KINDS:
+        letter = LETTERS.index(head.letter) if head.is_spoken else KINDS.index(kind)
+        return Description(KINDS.index(kind), letter, tuple(sorted(traits.items())))
+    return Description(KINDS.index(kind), OTHER_SIGN, (("any", 1), (kind, 1)), symbol)
+
+
+@cache
+def letter_groups() -> tuple[Array, Array]:
+    """For each of `LETTERS`: its ASJP class; and its sort, such as vowel, consonant or tone."""
+    classes = factorise(sounds.ASJP_CLASS.get(letter, letter) for letter in LETTERS)[1]
+    return classes, np.minimum([describe(letter).kind for letter in LETTERS], VOWEL + 1)
 
 
 def trait_matrix(alphabet: Sequence[str], names: Sequence[str]) -> Array:
     column = {name: index for index, name in enumerate(names)}
     matrix = np.zeros((len(alphabet), len(names)), np.float32)
     for row, symbol in enumerate(alphabet):
-        for name, value in describe(symbol).traits.items():
+        for name, value in describe(symbol).traits:
             if name in column:
                 matrix[row, column[name]] = value
     return matrix
-
-
-@cache
-def _letter_closeness() -> Array:
-    far = np.array([[chart_distance(a, b) for b in _LETTERS] for a in _LETTERS], np.float32)
-    return np.exp(-far / 2)
-
-
-def likenesses(alphabet: Sequence[str]) -> Array:
-    """Rows that are symmetric tables, each for one way in which two symbols can be alike."""
-    described = [describe(symbol) for symbol in alphabet]
-    tables = []
-    for grouping in zip(*(each.groups for each in described), strict=True):
-        group = factorise(grouping)[1]
-        tables.append(group[:, None] == group)
-    first = np.array([each.letter for each in described])
-    last = np.array([each.last_letter for each in described])
-    closeness = _letter_closeness()
-    crossed = closeness[first][:, last]
-    ends = closeness[last][:, last]
-    tables += closeness[first][:, first], ends, np.maximum(crossed, crossed.T)
-    tables.append(sound_similarities("pmi", alphabet) / 3)
-    return np.array(tables, np.float32).reshape(len(tables), -1)
-
-
-def prior_scores(alphabet: Sequence[str]) -> Array:
-    """What is added to the sound tables without training, which may have seen no tones.
-
-    A tone or a boundary belongs with its like, and a tone with no partner follows a whole syllable.
-    """
-    sorts = np.minimum([describe(symbol).kind for symbol in alphabet], VOWEL)
-    scores = np.zeros((len(sorts), len(sorts), 3), np.float32)
-    scores[sorts[:, None] != sorts, 0] = _FOREIGN_MATCH
-    scores[np.ix_(sorts == TONE, sorts == TONE, [0])] = _TONE_MATCH
-    scores[np.ix_(sorts == TONE, sorts == VOWEL, [1])] = _TONE_WITHIN_SYLLABLE
-    return scores
 
 
 @cache

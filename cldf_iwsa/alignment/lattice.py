@@ -156,27 +156,3 @@ def column_probabilities(
         filled += height * width
     step_counts[0] += extensions * extend
     step_counts[1] += switches * switch
-
-
-@kernel
-def count_votes(
-    symbols: Array, contexts: Array, offsets: Array, first: Array, second: Array, votes: Array,
-    sound: Array, place: Array,
-) -> None:  # fmt: skip
-    """Add each vote to the entries of `sound` and `place` that score its column."""
-    cell = 0
-    for pair in range(len(first)):
-        for p in range(offsets[first[pair]], offsets[first[pair] + 1]):
-            a, next_a, here = symbols[_at(p)], symbols[_at(p + 1)], contexts[_at(p)]
-            for q in range(offsets[second[pair]], offsets[second[pair] + 1]):
-                b, next_b, there = symbols[_at(q)], symbols[_at(q + 1)], contexts[_at(q)]
-                both, own, other = votes[_at(cell), 0], votes[_at(cell), 1], votes[_at(cell), 2]
-                sound[a, b, 0] += both
-                place[here, there, 0] += both
-                sound[a, b, 1] += own
-                sound[a, next_b, 2] += own
-                place[here, there, 1] += own
-                sound[b, a, 1] += other
-                sound[b, next_a, 2] += other
-                place[there, here, 1] += other
-                cell += 1

@@ -17,7 +17,7 @@ from .aligner import FIRST, MATCH, SECOND, Aligner, Votes
 from .features import AS_NEIGHBOUR
 
 # How far apart, in a set's order, two words are that vote.
-_STRIDES = np.unique(np.concatenate([np.arange(1, 9), 8 * 1.4 ** np.arange(30)]).astype(np.int64))
+_STRIDES = np.unique(np.concatenate([np.arange(1, 24), 24 * 1.4 ** np.arange(20)]).astype(np.int64))
 _CELLS_IN_JOB = 400_000
 _MOST_CELLS_IN_SET = 8_000_000
 _MATCH_WEIGHT = 4.0

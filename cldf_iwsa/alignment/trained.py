@@ -1,19 +1,19 @@
 """Our own aligner: sounds in their contexts, scored by weights learnt from gold alignments."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, factorise, mix, ranges
+from ..arrays import Array, mix, ranges
 from ..formats.archive import read_archive
 from ..pairs import Pairs
 from ..scoring.similarities import MODELS
 from . import features, lattice
-from .aligner import MATCH, Aligner, Paths, Votes
-from .sequences import Sequences
+from .aligner import FIRST, MATCH, SECOND, Aligner, Paths, Votes
+from .sequences import Sequences, pronounced
 
 ALIGNER_KIND = "aligner"
 # Sums over all alignments of more sounds than this could leave the range of a float.
@@ -21,9 +21,9 @@ _MOST_SUMMED_SOUNDS = 50
 _LEAST_TEACHING_PAIRS, _MOST_TEACHING_PAIRS = 20, 3_000
 _ADAPTATION, _SMOOTHING, _CHANCE_OF_UNLIKE = 0.5, 2.0, 0.03
 # Languages that training never saw have sound changes that it never saw, so matches get a bonus.
-_BOLDNESS = 1.5
-_FLOOR = -9.0
-_DISTANCE_SCALE, _DISTRUST = 5.0, 3.0
+_BOLDNESS = 2.0
+_SAME_SIGN = 3.0
+_DISTANCE_SCALE, _DISTRUST = 5.0, 4.0
 
 
 class Tables(NamedTuple):
@@ -38,14 +38,16 @@ class Tables(NamedTuple):
 class Weights:
     names: Sequence[str]  # of the segments' traits
     traits: Array  # for each of the three sound tables, a weight for each two traits
-    likenesses: Array  # for each of them, a weight for each likeness
+    letters: Array  # for each two of `features.LETTERS`, a score in each sound table
     contexts: Array  # for each of the two place tables, a weight for each two traits of contexts
     steps: Array
 
-    def sound_scores(self, traits: Array, likenesses: Array) -> Array:
-        scores = traits @ self.traits @ traits.T
-        scores += (self.likenesses @ likenesses).reshape(scores.shape)
-        return np.ascontiguousarray(scores.transpose(1, 2, 0))
+    def sound_scores(self, traits: Array, letters: Array) -> Array:
+        """The sound tables for symbols with these rows of traits and these letters."""
+        partners = (self.traits @ traits.T).transpose(1, 2, 0).reshape(len(self.names), -1)
+        scores = (traits @ partners).reshape(len(traits), len(traits), -1)
+        scores += self.letters.take(letters, axis=1).take(letters, axis=0)
+        return scores
 
     @cached_property
     def place_scores(self) -> Array:
@@ -63,32 +65,36 @@ def shipped_weights() -> Weights:
     return Weights(description["traits"], **arrays)
 
 
+def _simplified(sequences: Sequences) -> Sequences:
+    """With one spelling for all segments that are described alike, which keeps tables small."""
+    names = list(map(pronounced, sequences.types))
+    standard = {features.describe(name): name for name in sorted(names, reverse=True)}
+    return replace(sequences, types=[standard[features.describe(name)] for name in names])
+
+
 class TrainedAligner(Aligner):
     def __init__(self, sequences: Sequences, weights: Weights | None = None) -> None:
-        super().__init__(sequences)
-        alphabet, symbols, offsets = sequences.spelt
+        super().__init__(_simplified(sequences))
+        alphabet, symbols, offsets = self.sequences.spelt
         contexts = np.zeros(len(symbols), np.uint32)
-        lattice.find_contexts(sequences.kinds, contexts)
-        self._words = symbols.view(np.uint32), contexts, offsets
+        lattice.find_contexts(self.sequences.kinds, contexts)
+        self.words = symbols.view(np.uint32), contexts, offsets
         self._longest = int(sequences.lengths.max())
         weights = weights or shipped_weights()
         self.traits = features.trait_matrix(alphabet, weights.names)
-        self.likenesses = features.likenesses(alphabet)
-        self._prior = features.prior_scores(alphabet)
+        self.letters = np.array([features.describe(symbol).letter for symbol in alphabet])
         self.use(weights)
-        described = list(map(features.describe, alphabet))
-        self._classes = factorise(each.groups[features.BY_CLASS] for each in described)[1]
-        # Tones, vowels, consonants and so on: the sort of each class.
-        sorts = np.zeros(self._classes.max() + 1)
-        sorts[self._classes] = [min(each.kind, features.VOWEL + 1) for each in described]
-        self._are_alike = sorts[:, None] == sorts
-        self._favour(_BOLDNESS * self._are_alike)
+        sorts = features.letter_groups()[1]
+        self._favour(_BOLDNESS * (sorts[:, None] == sorts))
+        signs = np.flatnonzero(self.letters == features.OTHER_SIGN)
+        self.scores.sound[signs, signs, MATCH] += _SAME_SIGN
 
     def use(self, weights: Weights) -> None:
-        sound = weights.sound_scores(self.traits, self.likenesses)
-        sound += self._prior
+        """Score by these weights and nothing else."""
+        sound = weights.sound_scores(self.traits, self.letters)
         self.scores = Tables(sound, weights.place_scores, weights.steps)
-        self._factors = Tables(np.exp(sound), weights.place_factors, np.exp(weights.steps))
+        self._weights = weights
+        self._factors: Tables | None = None
 
     def paths(self, pairs: Pairs) -> Paths:
         count = len(pairs.first)
@@ -97,7 +103,7 @@ class TrainedAligner(Aligner):
             np.empty(count, np.int32),
             np.empty(self._sounds_in(pairs).sum(), np.int8),
         )
-        lattice.best_paths(*self._words, *self.scores, *pairs, self._longest, *found)
+        lattice.best_paths(*self.words, *self.scores, *pairs, self._longest, *found)
         return found._replace(moves=found.moves[: found.lengths.sum()])
 
     def learn_from(self, pairs: Pairs) -> None:
@@ -105,21 +111,28 @@ class TrainedAligner(Aligner):
         pairs = self._sample(pairs)
         if len(pairs.first) < _LEAST_TEACHING_PAIRS:
             return
-        cells = self.expectations(pairs, self.cell_starts(pairs))[0]
-        members = np.eye(len(self._are_alike), dtype=np.float32)[self._classes]
-        seen = members.T @ self.count(pairs, cells)[0][:, :, MATCH] @ members
-        seen += seen.T
+        classes, sorts = features.letter_groups()
+        size = classes.max() + 1
+        moves = self.paths(pairs).moves
+        symbols, _, offsets = self.words
+        sides = []
+        for words, absent in zip(pairs, (SECOND, FIRST), strict=True):
+            sounds = symbols[ranges(offsets[words] + 1, self.sequences.lengths[words])]
+            sides.append(classes[self.letters][sounds[moves[moves != absent] == MATCH]])
+        seen = np.bincount(sides[0] * size + sides[1], minlength=size * size).reshape(size, size)
+        seen = seen + seen.T
+        # Even by chance, vowels meet vowels and consonants meet consonants.
+        sort = sorts[np.unique(classes, return_index=True)[1]]
         totals = seen.sum(axis=1)
-        chance = np.outer(totals, totals) * np.where(self._are_alike, 1, _CHANCE_OF_UNLIKE)
+        chance = np.outer(totals, totals) * np.where(sort[:, None] == sort, 1, _CHANCE_OF_UNLIKE)
         chance *= totals.sum() / max(chance.sum(), 1)
-        self._favour(
-            _ADAPTATION * np.maximum(np.log((seen + _SMOOTHING) / (chance + _SMOOTHING)), _FLOOR)
-        )
+        odds = (seen + _SMOOTHING) / (chance + _SMOOTHING)
+        self._favour(_ADAPTATION * np.log(odds)[classes][:, classes])
 
-    def _favour(self, by_class: Array) -> None:
-        matches = self.scores.sound[:, :, MATCH]
-        matches += by_class.astype(np.float32)[self._classes][:, self._classes]
-        self._factors.sound[:, :, MATCH] = np.exp(matches)
+    def _favour(self, by_letter: Array) -> None:
+        bonus = by_letter.astype(np.float32).take(self.letters, axis=1).take(self.letters, axis=0)
+        self.scores.sound[:, :, MATCH] += bonus
+        self._factors = None
 
     def _sample(self, pairs: Pairs) -> Pairs:
         """Distinct pairs, chosen and ordered by their sounds alone."""
@@ -130,13 +143,12 @@ class TrainedAligner(Aligner):
         chosen = chosen[np.unique(keys[chosen], return_index=True)[1]]
         first, second = pairs.where(chosen)
         is_turned = a[chosen] > b[chosen]
-        pairs = Pairs(np.where(is_turned, second, first), np.where(is_turned, first, second))
-        return pairs.where(self._sounds_in(pairs) <= _MOST_SUMMED_SOUNDS)
+        return Pairs(np.where(is_turned, second, first), np.where(is_turned, first, second))
 
     @cached_property
     def _selves(self) -> Array:
         """Each word's score with itself."""
-        symbols, contexts, offsets = self._words
+        symbols, contexts, offsets = self.words
         sound, place = (table[:, :, MATCH].diagonal() for table in self.scores[:2])
         each = np.where(symbols > 0, sound[symbols] + place[contexts], 0)
         return np.add.reduceat(each, offsets[:-1])
@@ -160,15 +172,12 @@ class TrainedAligner(Aligner):
 
     def expectations(self, pairs: Pairs, starts: Array) -> tuple[Array, Array, Array]:
         """The votes, each pair's sum over its alignments, and the expected number of each step."""
+        if self._factors is None:
+            sound, _, steps = self.scores
+            self._factors = Tables(np.exp(sound), self._weights.place_factors, np.exp(steps))
         found = np.empty((starts[-1], 3), np.float32), np.empty(len(pairs.first)), np.zeros(2)
-        lattice.column_probabilities(*self._words, *self._factors, *pairs, self._longest, *found)
+        lattice.column_probabilities(*self.words, *self._factors, *pairs, self._longest, *found)
         return found
-
-    def count(self, pairs: Pairs, votes: Array) -> tuple[Array, Array]:
-        """How often these votes use each sound score and each place score."""
-        counts = np.zeros_like(self.scores.sound), np.zeros_like(self.scores.place)
-        lattice.count_votes(*self._words, *pairs, votes, *counts)
-        return counts
 
     def _sounds_in(self, pairs: Pairs) -> Array:
         return self.sequences.lengths[pairs.first] + self.sequences.lengths[pairs.second]

@@ -15,20 +15,22 @@ from .. import __version__
 from ..alignment import features
 from ..alignment.aligner import MATCH, Paths, moves_of
 from ..alignment.sequences import Sequences
-from ..alignment.trained import ALIGNER_KIND, Tables, TrainedAligner, Weights
-from ..arrays import Array, offsets_of
+from ..alignment.trained import ALIGNER_KIND, TrainedAligner, Weights
+from ..arrays import Array, factorise, offsets_of
 from ..formats.archive import write_archive
 from ..formats.bdpa import read_alignments
+from ..jit import kernel
 from ..pairs import Pairs
+from ..scoring.similarities import head_sound, sound_similarities
+from ..scoring.vectors import chart_distance
 from ..words import GAP
 
 Rows = Sequence[Sequence[str]]
 
-PAIRS_IN_ALIGNMENT = 40
-DIVERGENCE = 0.0
-EVENNESS = 1.0
+PAIRS_IN_ALIGNMENT = 50
 PENALTIES = (100.0, 3.0, 200.0, 3.0)  # on the squares of each kind of `Weights`
-ITERATIONS = 50
+ITERATIONS = 60
+FOREIGN_MATCH, TONE_MATCH, TONE_WITHIN_SYLLABLE = -10, 3, -6
 CREDIT = (
     "List, Johann-Mattis and Jelena Prokić. 2014. A benchmark database of phonetic alignments in "
     "historical linguistics and dialectology. Proceedings of LREC 2014. CC-BY."
@@ -38,12 +40,18 @@ CREDIT = (
 def train_aligner(alignments: Iterable[Rows], seed: int = 0) -> Weights:
     """The weights under which pairs of rows of these alignments are most probable."""
     sequences, pairs, gold = _examples(alignments, np.random.default_rng(seed))
-    alphabet = sequences.spelt.alphabet
-    names = sorted({name for symbol in alphabet for name in features.describe(symbol).traits})
+    names = sorted(
+        {
+            name
+            for symbol in sequences.spelt.alphabet
+            for name, _ in features.describe(symbol).traits
+        }
+    )
+    likenesses, prior = _likenesses(), _prior_scores()
     contexts = features.context_traits()
     shapes = (
         (3, len(names), len(names)),
-        (3, len(features.likenesses(alphabet))),
+        (likenesses.shape[-1], 3),
         (2, contexts.shape[1], contexts.shape[1]),
         (2,),
     )
@@ -52,30 +60,32 @@ def train_aligner(alignments: Iterable[Rows], seed: int = 0) -> Weights:
 
     def unpack(flat: Array) -> Weights:
         parts = np.split(flat.astype(np.float32), bounds[1:-1])
-        return Weights(names, *map(np.reshape, parts, shapes))
+        traits, by_likeness, by_context, steps = map(np.reshape, parts, shapes)
+        return Weights(names, traits, likenesses @ by_likeness + prior, by_context, steps)
 
     aligner = TrainedAligner(sequences, unpack(np.zeros(bounds[-1])))
 
-    def feature_sums(counts: Tables) -> Array:
-        sound, place = (np.ascontiguousarray(table.transpose(2, 0, 1)) for table in counts[:2])
+    letters = np.eye(len(features.LETTERS), dtype=np.float32)[aligner.letters]
+
+    def feature_sums(votes: Array, steps: Array) -> Array:
+        counts = np.zeros_like(aligner.scores.sound), np.zeros_like(aligner.scores.place)
+        _count_votes(*aligner.words, *pairs, votes, *counts)
+        sound, place = (np.ascontiguousarray(table.transpose(2, 0, 1)) for table in counts)
         by_traits = aligner.traits.T @ sound @ aligner.traits
         by_contexts = contexts.T @ place @ contexts
         for sums in (by_traits, by_contexts):  # Which word comes first must not matter.
             sums[MATCH] = (sums[MATCH] + sums[MATCH].T) / 2
-        by_likeness = sound.reshape(3, -1) @ aligner.likenesses.T
-        parts = by_traits, by_likeness, by_contexts, counts.steps
+        by_likeness = np.tensordot(likenesses, letters.T @ sound @ letters, ((0, 1), (1, 2)))
+        parts = by_traits, by_likeness, by_contexts, steps
         return np.concatenate([part.ravel() for part in parts])
 
-    wanted = feature_sums(
-        Tables(*aligner.count(pairs, aligner.votes_for(pairs, gold)), _count_steps(gold))
-    )
-
+    wanted = feature_sums(aligner.votes_for(pairs, gold), _count_steps(gold))
     starts = aligner.cell_starts(pairs)
 
     def loss(flat: Array) -> tuple[float, Array]:
         aligner.use(unpack(flat))
         votes, totals, steps = aligner.expectations(pairs, starts)
-        expected = feature_sums(Tables(*aligner.count(pairs, votes), steps))
+        expected = feature_sums(votes, steps)
         value = np.log(totals).sum() - flat @ wanted + (penalty * flat) @ flat / 2
         return value, expected - wanted + penalty * flat
 
@@ -93,6 +103,40 @@ def train_aligner(alignments: Iterable[Rows], seed: int = 0) -> Weights:
     return unpack(found.x * scale)
 
 
+def _likenesses() -> Array:
+    """For each two letters, several ways in which they can be alike."""
+    letters = features.LETTERS
+    manner, zone, voice = zip(
+        *(features.articulation_of(head_sound(x)) for x in letters), strict=True
+    )
+    groupings = (
+        letters,
+        features.letter_groups()[0],
+        manner,
+        zone,
+        zip(manner, zone, strict=True),
+        voice,
+    )
+    groups = [factorise(grouping)[1] for grouping in groupings]
+    distances = np.array([[chart_distance(a, b) for b in letters] for a in letters])
+    graded = np.exp(-distances / 2), sound_similarities("pmi", letters) / 3
+    return np.stack([*(g[:, None] == g for g in groups), *graded], axis=-1).astype(np.float32)
+
+
+def _prior_scores() -> Array:
+    """What holds without training, which may see no tones.
+
+    A tone or a boundary belongs with its like, and a tone with no partner follows a whole syllable.
+    """
+    sorts = np.minimum(features.letter_groups()[1], features.VOWEL)
+    is_tone, is_spoken = sorts == features.TONE, sorts == features.VOWEL
+    scores = np.zeros((len(sorts), len(sorts), 3), np.float32)
+    scores[sorts[:, None] != sorts, MATCH] = FOREIGN_MATCH
+    scores[is_tone, is_tone, MATCH] = TONE_MATCH
+    scores[is_tone, is_spoken, 1] = TONE_WITHIN_SYLLABLE
+    return scores
+
+
 def _examples(
     alignments: Iterable[Rows], random: np.random.Generator
 ) -> tuple[Sequences, Pairs, Paths]:
@@ -106,11 +150,7 @@ def _examples(
         # Most pairs of dialects have no gaps to learn from, so common patterns are drawn less.
         pattern = np.unique(filled, axis=0, return_inverse=True)[1].ravel()
         keys = np.sort(pattern[possible], axis=1) @ (len(distinct), 1)
-        waits = random.exponential(size=len(keys)) * np.bincount(keys)[keys] ** EVENNESS
-        a, b = np.array(distinct)[possible.T]
-        waits *= np.exp(
-            DIVERGENCE * ((a == b) & (a != GAP)).sum(axis=1) / filled.sum(axis=1).mean()
-        )
+        waits = random.exponential(size=len(keys)) * np.bincount(keys)[keys]
         for pair in possible[np.argsort(waits)[:PAIRS_IN_ALIGNMENT]]:
             pairs.append(pair + len(words))
             moves.append(moves_of(filled[pair].T[filled[pair].any(axis=0)]))
@@ -126,8 +166,32 @@ def _count_steps(paths: Paths) -> Array:
     return np.array([(gaps & (before == after)).sum(), (gaps & (before != after)).sum()])
 
 
+@kernel
+def _count_votes(
+    symbols: Array, contexts: Array, offsets: Array, first: Array, second: Array, votes: Array,
+    sound: Array, place: Array,
+) -> None:  # fmt: skip
+    """Add each vote to the entries of `sound` and `place` that score its column."""
+    cell = 0
+    for pair in range(len(first)):
+        for p in range(offsets[first[pair]], offsets[first[pair] + 1]):
+            a, next_a, here = symbols[p], symbols[p + 1], contexts[p]
+            for q in range(offsets[second[pair]], offsets[second[pair] + 1]):
+                b, next_b, there = symbols[q], symbols[q + 1], contexts[q]
+                both, own, other = votes[cell, 0], votes[cell, 1], votes[cell, 2]
+                sound[a, b, 0] += both
+                place[here, there, 0] += both
+                sound[a, b, 1] += own
+                sound[a, next_b, 2] += own
+                place[here, there, 1] += own
+                sound[b, a, 1] += other
+                sound[b, next_a, 2] += other
+                place[there, here, 1] += other
+                cell += 1
+
+
 def save_weights(weights: Weights, path: Path) -> None:
-    arrays = {key: getattr(weights, key) for key in ("traits", "likenesses", "contexts", "steps")}
+    arrays = {key: getattr(weights, key) for key in ("traits", "letters", "contexts", "steps")}
     about = {"trained by": f"cldf_iwsa {__version__}", "data": CREDIT, "traits": weights.names}
     write_archive(path, ALIGNER_KIND, about, arrays, force=True)
 

@@ -1,0 +1,52 @@
+"""The shipped aligner beside LingPy, on experts' alignments that no setting was chosen on."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from cldf_iwsa.alignment.sets import align_judgements
+from cldf_iwsa.formats.source import open_source
+from cldf_iwsa.parallel import Workers
+
+from ..common import parser_for, print_table
+from . import gold
+from .held_out import lingpy_multiple
+
+# Their families are not in the BDPA.
+DATASETS = ("families/blumpanotacana", "families/savelyevturkic", "partial/mixtecansubgrouping")
+SCORERS = ("trained", "iwdsc", "pmi", "rnn")
+PEERS = ("prog_align", "lib_align")
+
+
+def cells_for(dataset: Path) -> Iterator[object]:
+    source = open_source(dataset)
+    given = source.judgements("expert")
+    members = defaultdict(list)
+    for row, set_ in enumerate(given.cognateset):
+        members[set_].append(row)
+    ours = [align_judgements(source.wordlist, given, Workers(), s).alignment for s in SCORERS]
+    wanted, words, sets = [], [], []
+    for rows in members.values():
+        aligned = [[c for c in given.alignment[row].split() if c not in "()"] for row in rows]
+        segments = [[c for c in ours[0][row].split() if c != "-"] for row in rows]
+        is_valid = [[c for c in each if c != "-"] for each in aligned] == segments
+        if is_valid and all(segments) and len(rows) > 1 == len(set(map(len, aligned))):
+            wanted.append(aligned)
+            words.append(segments)
+            sets.append(rows)
+    found = [[[each[row].split() for row in rows] for rows in sets] for each in ours]
+    found += [list(lingpy_multiple(words, method)) for method in PEERS]
+    yield len(sets)
+    yield from (gold.summary(list(map(gold.compare, wanted, each))) for each in found if sets)
+
+
+def main() -> None:
+    data = parser_for(__doc__).parse_args().data
+    logging.disable(logging.CRITICAL)
+    rows = ([name, *cells_for(data / name)] for name in DATASETS)
+    print_table(["Perfect, %; column F", "Sets", *SCORERS, *PEERS], rows)
+
+
+if __name__ == "__main__":
+    main()

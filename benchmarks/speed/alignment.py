@@ -1,0 +1,42 @@
+"""Aligning pairs and cognate sets, and training sound vectors."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from lingpy import Multiple, Pairwise
+
+from cldf_iwsa import align_pairs
+from cldf_iwsa.alignment.sets import align_judgements
+from cldf_iwsa.formats.source import open_source
+from cldf_iwsa.parallel import Workers
+
+from ..alignment.gold import pairwise_alignments, words
+from ..common import CLDFBENCH, process, seconds
+from . import Case, Row
+
+
+def rows(case: Case) -> Iterator[Row]:
+    pairs = list(map(words, pairwise_alignments(case.data, "global")))
+    spaced = [tuple(map(" ".join, pair)) for pair in pairs]
+    peer = seconds(lambda: Pairwise(spaced).align())
+    name = f"align the {len(pairs):,} pairs of global.psa"
+    yield Row(name, "Python", seconds(partial(align_pairs, pairs), repeats=20), peer)
+    as_lists = seconds(lambda: list(align_pairs(pairs)), repeats=20)
+    yield Row(f"{name}, and list them", "Python", as_lists, peer)
+
+    source = open_source(case.judged)
+    wordlist, judgements = source.wordlist, source.judgements()
+    sets = defaultdict(list)
+    for form, set_ in zip(judgements.form.tolist(), judgements.cognateset, strict=True):
+        sets[set_].append(wordlist.segments_of(form))
+    peer = seconds(lambda: [Multiple(each).prog_align() for each in sets.values() if len(each) > 1])
+    for scorer in ("trained", "iwdsc", "rnn"):
+        work = partial(align_judgements, wordlist, judgements, Workers(), scorer)
+        yield Row(f"align all sets, {scorer}", "Python", seconds(work, repeats=10), peer)
+    whole = process(CLDFBENCH, "iwsa.align", case.judged, "--output", "aligned")
+    yield Row("align all sets", "command", whole.seconds, None, whole.peak_mb)
+    for method in ("phon2vec", "nn", "rnn"):
+        options = "--method", method, "--output", "vectors.txt"
+        whole = process(CLDFBENCH, "iwsa.embed", case.dataset, *options, repeats=1)
+        yield Row(f"embed, {method}", "command", whole.seconds, None, whole.peak_mb)
