@@ -34,6 +34,7 @@ def register(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.exports.api import export
 
+    cli_util.protect_inputs(args.output, args.profile)
     own = ("singletons", "spanning", "ascertainment", "threshold", "force")
     done = export(args.dataset, args.format, args.output, **arguments.shared_options(args, *own))
     print(*done.notes, *(f"Wrote {path}" for path in (done.path, *done.side_tables)), sep="\n")

@@ -128,6 +128,8 @@ def test_loans_by_borrowing_table_and_by_negative_cogid(run, tmp_path):
     dataset.write(BorrowingTable=[{"ID": "1", "Target_Form_ID": "Dutch-hand"}])
     run("in", "mrbayes")
     assert read_columns("out")["hand", "1"] == "?11001"
+    Path("in/borrowings.csv").unlink()
+    assert "borrowings.csv is absent" in run("in", "mrbayes", "--force").out
     run(
         write_tsv("a.tsv", [("A", "x", 1), ("B", "x", 1), ("B", "y", -2), ("A", "y", 2)]),
         "mrbayes",

@@ -5,12 +5,16 @@ import numpy as np
 from ..arrays import Array
 from .flat import find_column
 from .source import Source
+from .tables import stored_file
 
 _TRUE = {"true", "1", "yes"}
 
 
-def read_loans(source: Source) -> Array:
-    """By Lexibank's column Loan, by a BorrowingTable, or by LingPy's negative COGID."""
+def read_loans(source: Source) -> tuple[Array, list[str]]:
+    """For each form, whether it is marked; and what the user should know.
+
+    A mark is Lexibank's column Loan, a row of the BorrowingTable, or LingPy's negative COGID.
+    """
     forms = source.forms
     is_loan = np.zeros(len(source.wordlist), bool)
     if header := find_column(forms.table.header, "loan"):
@@ -21,11 +25,13 @@ def read_loans(source: Source) -> Array:
         is_loan |= [cell.lower() in true for cell in forms.cells(header) or []]
     if header := find_column(forms.table.header, "cogid"):
         is_loan |= [cell[:1] == "-" and cell[1:].isdigit() for cell in forms.table.column(header)]
-    if borrowings := source.package.component("BorrowingTable"):
-        index = source.wordlist.form_index
+    for spec in source.package.specs("BorrowingTable"):
+        if source.package.metadata_path and not stored_file(source.package.locate(str(spec.url))):
+            return is_loan, [f"The BorrowingTable {spec.url} is absent, so it marks no loans."]
+        borrowings, index = source.package.read(spec), source.wordlist.form_index
         for row, id_ in enumerate(borrowings.cells("targetFormReference") or []):
             if id_ in index:
                 is_loan[index[id_]] = True
             elif id_:
                 raise borrowings.table.error(row, f"the form {id_!r} is not in {forms.spec.url}.")
-    return is_loan
+    return is_loan, []

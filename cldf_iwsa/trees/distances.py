@@ -19,11 +19,13 @@ _CELLS_AT_ONCE = 1 << 23
 
 def by_cognates(sample: Sample) -> FormDistances:
     """0 within a set and 1 outside it; for partial sets, the share of morphemes not in common."""
+    first_rows = np.diff(sample.form, prepend=-1) != 0
+    has_one_set_each = first_rows.all()
 
     def of_concept(concept: int) -> tuple[Array, Array]:
         rows = sample.rows_of(concept)
-        opens_form = np.diff(sample.form[rows], prepend=-1) != 0
-        if opens_form.all():
+        opens_form = first_rows[rows]
+        if has_one_set_each:
             own = sample.cognateset[rows]
             return sample.language[rows], (own != own[:, None]).astype(np.float32)
         sets, set_ = np.unique(sample.cognateset[rows], return_inverse=True)
@@ -71,7 +73,7 @@ def weighted_distances(sample: Sample, forms: FormDistances, weights: Array) -> 
             stack = np.zeros((len(chunk), size, size), np.float32)
             for layer, concept in zip(stack, chunk, strict=True):
                 languages, closest = _closest_words(*forms(concept))
-                layer[np.ix_(languages, languages)] = closest
+                layer[languages[:, None], languages] = closest
             totals += batch[:, chunk] @ stack.reshape(len(chunk), -1)
         matrices = totals.reshape(len(batch), size, size)
         for matrix, weight in zip(matrices, batch, strict=True):
@@ -83,14 +85,18 @@ def weighted_distances(sample: Sample, forms: FormDistances, weights: Array) -> 
 
 def _closest_words(language: Array, matrix: Array) -> tuple[Array, Array]:
     """From distances between forms to those between languages, by their closest synonyms."""
-    languages, first, place = np.unique(language, return_index=True, return_inverse=True)
-    synonyms = np.delete(np.arange(len(language)), first).tolist()
+    synonyms = np.flatnonzero(language[1:] == language[:-1]) + 1
+    if not len(synonyms):
+        return language, matrix
+    first = np.ones(len(language), bool)
+    first[synonyms] = False
+    places = (synonyms - np.arange(1, len(synonyms) + 1)).tolist()
     for _ in range(2):
         reduced = matrix[first]
-        for form in synonyms:
-            np.minimum(reduced[place[form]], matrix[form], out=reduced[place[form]])
+        for form, place in zip(synonyms.tolist(), places, strict=True):
+            np.minimum(reduced[place], matrix[form], out=reduced[place])
         matrix = reduced.T
-    return languages, matrix
+    return language[first], matrix
 
 
 def completed(matrix: Array) -> Array:

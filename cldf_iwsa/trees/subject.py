@@ -73,9 +73,12 @@ class Subject:
         return self.judgements() if self.result or self.kind else self.dataset.find_judgements()
 
     def sample(self, coding: Coding, judgements: Judgements | None = None) -> Sample:
-        is_loan = read_loans(self.source) if self.source and coding.loans != "keep" else None
+        is_loan, notes = None, list[str]()
+        if self.source and coding.loans != "keep":
+            is_loan, notes = read_loans(self.source)
         chosen = self.judgements() if judgements is None else judgements
         sample = take_sample(self.wordlist, chosen, coding, is_loan)
+        sample.notes.extend(notes)
         self.require_two_languages(sample)
         return sample
 
