@@ -23,7 +23,7 @@ def read_vectors(path: Path) -> dict[str, Array]:
     header, *lines = [line.split() for line in read_text(path).rstrip().split("\n")]
     if len(header) != 2 or not all(cell.isdecimal() and int(cell) for cell in header):
         raise InputError(
-            f"{path}, line 1: a word2vec text file begins with the number of vectors and their size."
+            f"{path}, line 1: word2vec text begins with the number of vectors and their size."
         )
     count, size = map(int, header)
     if len(lines) != count:

@@ -28,7 +28,7 @@ from ..words import GAP
 Rows = Sequence[Sequence[str]]
 
 PAIRS_IN_ALIGNMENT = 50
-PENALTIES = (100.0, 3.0, 200.0, 3.0)  # on the squares of each kind of `Weights`
+PENALTIES = (300.0, 3.0, 200.0, 3.0)  # on the squares of each kind of `Weights`
 ITERATIONS = 60
 FOREIGN_MATCH, TONE_MATCH, TONE_WITHIN_SYLLABLE = -10, 3, -6
 CREDIT = (

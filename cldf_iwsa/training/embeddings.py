@@ -77,10 +77,11 @@ def _phon2vec(sequences: Sequences, schedule: Schedule) -> dict[int, Array]:
     words = [list(map(str, word[1:].tolist())) for word in np.split(symbols, offsets[1:])[:-1]]
     np.random.default_rng(schedule.seed).shuffle(words)
     epochs = schedule.epochs_for(_PHON2VEC_EPOCHS, len(symbols), _LEAST_PHON2VEC_SEGMENTS)
-    # With more than one worker, gensim's result would differ from run to run.
+    # With more than one worker, gensim's result would differ from run to run. Its sampling would
+    # drop most of a small inventory's sounds, as it does a text's most frequent words.
     model = Word2Vec(
         words, vector_size=15, window=1, negative=1, sg=0, min_count=LEAST_COUNT, epochs=epochs,
-        seed=schedule.seed, workers=1,
+        sample=0, seed=schedule.seed, workers=1,
     )  # fmt: skip
     return {int(symbol): model.wv[symbol] for symbol in model.wv.index_to_key}
 
