@@ -12,14 +12,14 @@ from ..formats.archive import read_archive
 from ..pairs import Pairs
 from ..scoring.similarities import MODELS
 from . import features, lattice
-from .aligner import FIRST, MATCH, SECOND, Aligner, Paths, Votes
+from .adaptation import letter_bonuses
+from .aligner import MATCH, Aligner, Paths, Votes
 from .sequences import Sequences, pronounced
 
 ALIGNER_KIND = "aligner"
 # Sums over all alignments of more sounds than this could leave the range of a float.
 _MOST_SUMMED_SOUNDS = 50
 _LEAST_TEACHING_PAIRS, _MOST_TEACHING_PAIRS = 20, 3_000
-_ADAPTATION, _SMOOTHING, _CHANCE_OF_UNLIKE = 0.5, 2.0, 0.03
 # Languages that training never saw have sound changes that it never saw, so matches get a bonus.
 _BOLDNESS = 2.0
 _SAME_SIGN = 3.0
@@ -107,27 +107,18 @@ class TrainedAligner(Aligner):
         return found._replace(moves=found.moves[: found.lengths.sum()])
 
     def learn_from(self, pairs: Pairs) -> None:
-        """Favour the sound classes that these words pair more often than chance would."""
+        """Favour the matches and the gaps that these words often have."""
         pairs = self._sample(pairs)
         if len(pairs.first) < _LEAST_TEACHING_PAIRS:
             return
-        classes, sorts = features.letter_groups()
-        size = classes.max() + 1
-        moves = self.paths(pairs).moves
         symbols, _, offsets = self.words
-        sides = []
-        for words, absent in zip(pairs, (SECOND, FIRST), strict=True):
-            sounds = symbols[ranges(offsets[words] + 1, self.sequences.lengths[words])]
-            sides.append(classes[self.letters][sounds[moves[moves != absent] == MATCH]])
-        seen = np.bincount(sides[0] * size + sides[1], minlength=size * size).reshape(size, size)
-        seen = seen + seen.T
-        # Even by chance, vowels meet vowels and consonants meet consonants.
-        sort = sorts[np.unique(classes, return_index=True)[1]]
-        totals = seen.sum(axis=1)
-        chance = np.outer(totals, totals) * np.where(sort[:, None] == sort, 1, _CHANCE_OF_UNLIKE)
-        chance *= totals.sum() / max(chance.sum(), 1)
-        odds = (seen + _SMOOTHING) / (chance + _SMOOTHING)
-        self._favour(_ADAPTATION * np.log(odds)[classes][:, classes])
+        first, second = (
+            self.letters[symbols[ranges(offsets[words] + 1, self.sequences.lengths[words])]]
+            for words in pairs
+        )
+        matches, gaps = letter_bonuses(first, second, self.paths(pairs).moves)
+        self.scores.sound[:, :, 1] += gaps[self.letters, None].astype(np.float32)
+        self._favour(matches)
 
     def _favour(self, by_letter: Array) -> None:
         bonus = by_letter.astype(np.float32).take(self.letters, axis=1).take(self.letters, axis=0)

@@ -27,8 +27,8 @@ from ..words import GAP
 
 Rows = Sequence[Sequence[str]]
 
-PAIRS_IN_ALIGNMENT = 50
-PENALTIES = (300.0, 3.0, 200.0, 3.0)  # on the squares of each kind of `Weights`
+PAIRS_IN_ALIGNMENT = 100
+PENALTIES = (500.0, 5.0, 300.0, 5.0)  # on the squares of each kind of `Weights`
 ITERATIONS = 60
 FOREIGN_MATCH, TONE_MATCH, TONE_WITHIN_SYLLABLE = -10, 3, -6
 CREDIT = (

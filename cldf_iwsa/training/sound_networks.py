@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 EMBEDDING, HIDDEN, BATCH = 64, 128, 128
 _NN_EPOCHS, _LEAST_NN_EXAMPLES = 10, 1_000_000
 _RNN_EPOCHS, _LEAST_RNN_EXAMPLES = 5, 30_000
-# About as many as the paper's authors trained on.
-MOST_RNN_PAIRS = 43_000
+MOST_RNN_PAIRS = 120_000
 
 
 def predict_neighbours(sequences: Sequences, schedule: "Schedule") -> Array:
