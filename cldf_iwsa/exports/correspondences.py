@@ -1,0 +1,38 @@
+"""Each language pair's sound correspondences, with words that attest them, as CSV."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..attestations import attested, sounds_of
+from ..columns import columns_of
+from ..detection import detect
+from ..formats.source import Source
+from ..formats.spreadsheet import as_text
+from ..formats.tables import write_rows
+from ..judgements import Judgements
+from ..parallel import Workers
+from ..wordlist import Wordlist
+
+HEADER = ("Language_A", "Language_B", "Sound_A", "Sound_B", "Count", "Score", "Examples")
+EXAMPLES = 3
+
+
+def write(source: Source, judgements: Judgements | None, path: Path) -> None:
+    found = detect(source).judgements if judgements is None else judgements
+    write_rows(path, HEADER, _rows(source.wordlist, found))
+
+
+def _rows(wordlist: Wordlist, judgements: Judgements) -> Iterator[tuple[object, ...]]:
+    sounds = [as_text(name) for name in sounds_of(wordlist)[0]]
+    words = ["".join(wordlist.segments_of(form)) for form in range(len(wordlist))]
+    glosses = [wordlist.concepts.names[concept] for concept in wordlist.concept.tolist()]
+    for pair in attested(wordlist, judgements, columns_of(wordlist, judgements, Workers())):
+        languages = [as_text(wordlist.languages.ids[each]) for each in pair.languages]
+        forms = pair.forms.tolist()
+        columns = (pair.first, pair.second, pair.count, pair.score, pair.starts)
+        for a, b, count, score, start in zip(*(each.tolist() for each in columns), strict=True):
+            examples = "; ".join(
+                f"{words[x]} : {words[y]} ‘{glosses[x]}’"
+                for x, y in forms[start : start + min(count, EXAMPLES)]
+            )
+            yield *languages, sounds[a], sounds[b], count, f"{score:z.2f}", as_text(examples)

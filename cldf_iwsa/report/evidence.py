@@ -1,0 +1,115 @@
+"""Why each word is where it is, and where the comparison contradicts the experts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..clustering import upgma_labels
+from ..comparison import Comparison
+from ..judgements import UNJUDGED, Judgements
+from ..parallel import Workers
+from .entries import NO_WORD, Entries, words_of
+
+NEAREST = 5
+NO_ENTRY = -1
+# Two groups of words are confidently cognate above this mean probability, and not below 1 less it.
+CONFIDENT = 0.8
+
+
+class Evidence(NamedTuple):
+    """For each entry. Others are counted from their concept's first; a missing one is `NO_ENTRY`."""
+
+    nearest: Array
+    nearest_probability: Array
+    own_probability: Array  # the mean over the other words of its set
+    rival: Array  # the nearest entry of the next best set
+    rival_probability: Array  # the mean over that set
+
+
+class Disagreement(NamedTuple):
+    joins: bool  # whether the experts keep the two groups apart, or else together
+    probability: float
+    few: list[int]  # entries
+    many: list[int]
+    expert_sets: tuple[str, str]
+
+
+def weigh_entries(entries: Entries, comparison: Comparison, workers: Workers) -> Evidence:
+    size = len(entries.form)
+    found = Evidence(
+        np.full((size, NEAREST), NO_ENTRY, np.int32),
+        np.zeros((size, NEAREST), np.float32),
+        np.full(size, np.nan, np.float32),
+        np.full(size, NO_ENTRY, np.int32),
+        np.zeros(size, np.float32),
+    )
+
+    def weigh_concept(concept: int) -> None:
+        members, distances = comparison.matrix(concept)
+        listed = comparison.words.concepts[concept]
+        start, stop = entries.concept_starts[listed : listed + 2]
+        places = np.flatnonzero(entries.word[start:stop] != NO_WORD)
+        own = start + places
+        word, sets = entries.word[own] - members[0], entries.set[own]
+        is_other = word[:, None] != word
+        probability = (1 - distances[word][:, word]) * is_other
+        ranked = np.where(is_other, probability, -1)
+        rows = np.arange(len(own))
+
+        ids, group = np.unique(sets, return_inverse=True)
+        starts = np.sort(np.unique(group, return_index=True)[1])  # A set's entries lie together.
+        ids, group = ids[group[starts]], np.searchsorted(starts, rows, side="right") - 1
+        others = np.add.reduceat(is_other, starts, axis=1, dtype=np.int32)
+        means = np.add.reduceat(probability, starts, axis=1) / np.maximum(others, 1)
+        means[(others == 0) | (ids == UNJUDGED)] = -1
+        found.own_probability[own] = np.where(means[rows, group] < 0, np.nan, means[rows, group])
+        means[rows, group] = -1
+        best = means.argmax(axis=1)
+        rival = np.where(group == best[:, None], ranked, -1).argmax(axis=1)
+        found.rival[own] = np.where(means[rows, best] < 0, NO_ENTRY, places[rival])
+        found.rival_probability[own] = means[rows, best].clip(0)
+
+        for rank in range(NEAREST):
+            near = ranked.argmax(axis=1)
+            found.nearest[own, rank] = np.where(ranked[rows, near] < 0, NO_ENTRY, places[near])
+            found.nearest_probability[own, rank] = ranked[rows, near].clip(0)
+            ranked[rows, near] = -1
+
+    workers.run(weigh_concept, range(len(comparison.words.concepts)), "Gathering the evidence")
+    return found
+
+
+def disagreements(
+    entries: Entries, experts: Judgements, comparison: Comparison
+) -> list[Disagreement]:
+    """Groups of words that we would confidently join or part against the experts, surest first."""
+    words = comparison.words
+    entry_of = dict(zip(entries.word.tolist()[::-1], range(len(entries.word))[::-1], strict=True))
+    sets_of: dict[int, list[str]] = {}
+    judged = words_of(comparison.wordlist, experts, words).tolist()
+    for word, id_ in zip(judged, experts.cognateset, strict=True):
+        if word != NO_WORD and word in entry_of:
+            sets_of.setdefault(word, []).append(id_)
+    found = []
+    for concept in np.unique(words.concept[list(sets_of)]).tolist():
+        members, distances = comparison.matrix(concept)
+        labels = upgma_labels(distances, float(comparison.options.cutoff)).tolist()
+        # The words on which the experts and we agree, for each pair of their set and ours.
+        groups: dict[tuple[str, int], list[int]] = {}
+        for place, word in enumerate(members.tolist()):
+            if len(sets_of.get(word, [])) == 1:
+                groups.setdefault((sets_of[word][0], labels[place]), []).append(place)
+        largest: dict[str | int, tuple[str, int]] = {}
+        for key in sorted(groups, key=lambda key: -len(groups[key])):
+            for joins, shared in enumerate(key):
+                main = largest.setdefault(shared, key)
+                mean = 1 - float(distances[np.ix_(groups[key], groups[main])].mean())
+                if main != key and (mean if joins else 1 - mean) >= CONFIDENT:
+                    few, many = ([entry_of[w] for w in members[groups[k]]] for k in (key, main))
+                    found.append(
+                        Disagreement(
+                            bool(joins), mean, sorted(few), sorted(many), (key[0], main[0])
+                        )
+                    )
+    return sorted(found, key=lambda each: -abs(each.probability - 0.5))

@@ -1,0 +1,51 @@
+"""The paragraphs that a paper can cite."""
+
+import numpy as np
+
+from ..calibrated.confidence import DOUBT_BELOW
+from ..formats.output import CITATION
+from ..formats.source import Source
+from ..judgements import Judgements
+from ..options import METHODS, Options
+from ..recorded import last_run, recorded_steps
+from ..summary import count
+
+
+def methods_text(
+    source: Source, judgements: Judgements, options: Options, is_stored: bool
+) -> list[str]:
+    wordlist, experts = source.wordlist, int(judgements.is_expert.sum())
+    automatic = len(judgements) - experts
+    sentences = [
+        f"The wordlist has {count(len(wordlist), 'form')} for "
+        f"{count(len(wordlist.concepts), 'concept')} in "
+        f"{count(len(wordlist.languages), 'language')}; "
+        f"{len(np.unique(judgements.form)):,} of the forms are placed in "
+        f"{count(len(set(judgements.cognateset)), 'cognate set')}"
+        f"{', morpheme by morpheme' if options.partial else ''}."
+    ]
+    if experts:
+        sentences.append(f"Experts made or confirmed {count(experts, 'judgement')}.")
+    if automatic and (not is_stored or last_run(source)) and options.method in judgements.method:
+        sentences += [
+            f"We inferred {count(automatic, 'judgement')} with cldf_iwsa, which builds on "
+            "information-weighted sequence alignment (Dellert 2018), using the method "
+            f"{options.method} and {options.cluster.replace('upgma', 'UPGMA')} clustering at the "
+            f"threshold {options.cutoff:g}, with the seed {options.seed}.",
+            f"Of these, {int(judgements.doubt[~judgements.is_expert].sum()):,} have a confidence "
+            f"below {DOUBT_BELOW:g} and are marked as doubtful.",
+        ]
+    elif automatic:
+        named = sorted(set(np.array(judgements.method)[~judgements.is_expert].tolist()))
+        tools = [f"{name} (cldf_iwsa)" if name in METHODS else name for name in named]
+        sentences.append(f"Inferred by {', '.join(tools)}: {count(automatic, 'judgement')}.")
+    if automatic:
+        sentences.append("Automatic detection does not tell loans from inherited words.")
+    paragraphs = [" ".join(sentences), CITATION]
+    properties = source.package.properties
+    if isinstance(cited := properties.get("dc:bibliographicCitation"), str):
+        licence = properties.get("dc:license")
+        paragraphs.append(f"Data: {cited}" + (f" Licence: {licence}" if licence else ""))
+    if len(steps := recorded_steps(source)) > 1:
+        paragraphs.append("Steps, oldest first: " + " ".join(steps))
+    return paragraphs

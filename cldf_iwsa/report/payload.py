@@ -1,0 +1,147 @@
+"""All that the page shows, as the JSON that `data.js` unpacks."""
+
+from base64 import b64encode
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array, factorise
+from ..attestations import sounds_of
+from ..columns import columns_of
+from ..comparison import Comparison
+from ..exports.information import by_segment
+from ..formats.source import Source
+from ..judgements import Judgements
+from ..options import CALIBRATED
+from ..trees.api import language_distances, leaf_order
+from ..wordlist import Wordlist
+from .colours import CLASSES, sound_class
+from .entries import Entries, list_entries
+from .evidence import NEAREST, disagreements, weigh_entries
+from .methods import methods_text
+
+# Segments fade between these percentiles of the dataset's information content.
+_SHADING = (10, 70)
+_AUTOMATIC, _EXPERT, _UNJUDGED = range(3)
+
+
+def payload(
+    source: Source, judgements: Judgements, comparison: Comparison, is_stored: bool
+) -> dict[str, Any]:
+    wordlist, workers, options = source.wordlist, comparison.workers, comparison.options
+    order = leaf_order(wordlist, judgements)
+    order = np.append(order, np.setdiff1d(np.arange(len(wordlist.languages)), order))
+    columns = columns_of(wordlist, judgements, workers)
+    entries = list_entries(wordlist, judgements, columns, comparison.words, np.argsort(order))
+    evidence = weigh_entries(entries, comparison, workers)
+    experts = source.find_judgements("expert")
+    disputes = disagreements(entries, experts, comparison) if experts else []
+    information = by_segment(wordlist, comparison.words, comparison.information)
+    faint, full = np.nanpercentile(information, _SHADING) * 10
+    sounds, sound_of_type = sounds_of(wordlist)
+    reasons, reason = _reasons(wordlist, judgements)
+    arrays = {
+        "language": wordlist.language,
+        "concept": wordlist.concept,
+        "formStarts": wordlist.offsets,
+        "segments": wordlist.segments,
+        "information": information * 10,
+        "reason": reason,
+        "soundOfType": sound_of_type,
+        "classOfType": np.array([sound_class(each) for each in wordlist.segment_types]),
+        "shared": _shares(wordlist, judgements) * 100,
+        **_entry_arrays(wordlist, judgements, entries),
+        "nearest": evidence.nearest,
+        "nearestProbability": evidence.nearest_probability * 100,
+        "own": evidence.own_probability * 100,
+        "rival": evidence.rival,
+        "rivalProbability": evidence.rival_probability * 100,
+    }
+    inferred = "The dataset has no cognate sets, so these were inferred for this report alone."
+    return {
+        "title": title_of(source),
+        "notes": [*([] if is_stored else [inferred]), *source.notes],
+        "figures": [
+            ("languages", len(wordlist.languages)),
+            ("concepts", len(wordlist.concepts)),
+            ("forms", len(wordlist)),
+            ("cognate sets", len(entries.set_ids)),
+            ("expert judgements", int(judgements.is_expert.sum())),
+            ("doubtful", int(judgements.doubt.sum())),
+            ("forms unjudged", int((reason >= 0).sum())),
+        ],
+        "methods": methods_text(source, judgements, options, is_stored),
+        "measure": "the probability of being cognate"
+        if options.method == CALIBRATED
+        else f"the similarity by {options.method}, which is no probability",
+        "languages": list(wordlist.languages.names),
+        "languageOrder": order.tolist(),
+        "concepts": list(wordlist.concepts.names),
+        "formIds": list(wordlist.form_ids),
+        "written": source.forms.cells("form") or [""] * len(wordlist),
+        "segmentTypes": list(wordlist.segment_types),
+        "sounds": sounds,
+        "classes": list(CLASSES.items()),
+        "shading": [float(faint), float(max(full, faint + 1))],
+        "sets": entries.set_ids,
+        "reasons": reasons,
+        "nearestCount": NEAREST,
+        "hasExperts": experts is not None,
+        "disagreements": [
+            {
+                "joins": each.joins,
+                "percent": round(each.probability * 100),
+                "few": each.few,
+                "many": each.many,
+                "sets": each.expert_sets,
+            }
+            for each in disputes
+        ],
+        "arrays": {name: _packed(values) for name, values in arrays.items()},
+    }
+
+
+def title_of(source: Source) -> str:
+    title = source.package.properties.get("dc:title")
+    return title if title and isinstance(title, str) else source.name
+
+
+def _entry_arrays(wordlist: Wordlist, judgements: Judgements, entries: Entries) -> dict[str, Array]:
+    cells, offsets = entries.columns
+    form_start = np.repeat(wordlist.offsets[entries.form], np.diff(offsets))
+    status = np.where(judgements.is_expert, _EXPERT, _AUTOMATIC)
+    # An entry with no row takes the value that is appended last.
+    return {
+        "conceptStarts": entries.concept_starts,
+        "form": entries.form,
+        "set": entries.set,
+        "status": np.append(status, _UNJUDGED)[entries.row],
+        "confidence": np.append(judgements.confidence.clip(0, 1) * 1000, np.nan)[entries.row],
+        "doubt": np.append(judgements.doubt, False)[entries.row],
+        "cells": np.where(cells < 0, cells, cells - form_start),
+        "cellStarts": offsets,
+    }
+
+
+def _reasons(wordlist: Wordlist, judgements: Judgements) -> tuple[list[str], Array]:
+    """Why forms are in no set, and for each form an index into those reasons, or -1."""
+    left = np.setdiff1d(np.arange(len(wordlist)), judgements.form)
+    reason = np.full(len(wordlist), -1)
+    reasons, reason[left] = factorise(
+        wordlist.unjudged.get(form, "the dataset has no judgement") for form in left.tolist()
+    )
+    return reasons, reason
+
+
+def _shares(wordlist: Wordlist, judgements: Judgements) -> Array:
+    languages, distances = language_distances(wordlist, judgements)
+    shares = np.full((len(wordlist.languages),) * 2, np.nan)
+    shares[np.ix_(languages, languages)] = 1 - distances
+    return shares
+
+
+def _packed(values: Array) -> tuple[str, str]:
+    """Rounded to the narrowest integers that hold them, with -1 for NaN."""
+    whole = np.nan_to_num(values.astype(float), nan=-1).round()
+    kind = np.min_scalar_type(-int(whole.max(initial=0)) - 1)
+    return kind.name, b64encode(whole.astype(kind.newbyteorder("<")).tobytes()).decode()

@@ -1,0 +1,34 @@
+"""
+Take corrections back from EDICTOR, and write them with the dataset as a new one.
+
+Sets whose members or alignments were changed become expert judgements, and so do sets with `yes`
+in the column CONFIRMED. All others keep their IDs and status.
+"""
+
+import argparse
+from pathlib import Path
+
+from cldf_iwsa import cli_util
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    cli_util.add_dataset(parser)
+    parser.add_argument(
+        "edited", metavar="EDITED", type=Path, help="from `iwsa.export DATASET --format edictor`"
+    )
+    cli_util.add_output(parser, "DIR", "the new dataset's folder; if not given, NAME-merged")
+    parser.add_argument("--partial", action="store_true", help="if the export had this option")
+
+
+@cli_util.command
+def run(args: argparse.Namespace) -> None:
+    from cldf_iwsa.formats.output import check_output
+    from cldf_iwsa.formats.source import open_source
+    from cldf_iwsa.merging import merge
+
+    source = open_source(args.dataset, args.partial, args.profile)
+    output = args.output or Path(f"{source.name}-merged")
+    check_output(source, output, args.force)
+    merged = merge(source, args.edited)
+    metadata = merged.write(output, args.force)
+    print(*merged.summary(), f"Wrote {metadata}", sep="\n")

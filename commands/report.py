@@ -1,0 +1,40 @@
+"""
+Write one HTML page, which works offline, with a dataset's cognate sets and their evidence.
+
+If the dataset has no sets, they are inferred for the page.
+"""
+
+import argparse
+from pathlib import Path
+
+from cldf_iwsa import cli_util
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    cli_util.add_dataset(parser)
+    cli_util.add_output(parser, "FILE", "the page; if not given, NAME-report.html")
+    cli_util.add_cognates_choice(parser)
+    parser.add_argument(
+        "--partial",
+        action="store_true",
+        help="prefer a TSV's COGIDS to its COGID; with no sets, judge each morpheme on its own",
+    )
+    cli_util.add_threads(parser)
+
+
+@cli_util.command
+def run(args: argparse.Namespace) -> None:
+    from cldf_iwsa.formats.source import open_source
+    from cldf_iwsa.report.api import write_report
+
+    source = open_source(args.dataset, args.partial, args.profile)
+    path = write_report(
+        source,
+        args.output or Path(f"{source.name}-report.html"),
+        cognates=args.cognates,
+        partial=args.partial,
+        threads=args.threads,
+        progress=True,
+        force=args.force,
+    )
+    print(f"Wrote {path}")
