@@ -114,7 +114,7 @@ def main() -> None:
     for name in (*SUBSETS, "Covington", "Global"):
         gold = pooled(pairwise_alignments(data, name))
         rows.append([name, *(f"{percent(gold, each):.2f}" for each in functions)])
-    rows.append(["Global, published", *(value or "" for value in PUBLISHED.values())])
+    rows.append(["Global, published", *(str(value or "") for value in PUBLISHED.values())])
     print_table(["", *PUBLISHED], rows)
 
 

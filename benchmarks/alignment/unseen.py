@@ -1,4 +1,4 @@
-"""The shipped aligner beside LingPy, on experts' alignments that no setting was chosen on."""
+"""The shipped aligner beside LingPy, on published alignments that no setting was chosen on."""
 
 import logging
 from collections import defaultdict
@@ -14,7 +14,7 @@ from . import gold
 from .held_out import lingpy_multiple
 
 # Their families are not in the BDPA.
-DATASETS = ("families/blumpanotacana", "families/savelyevturkic", "partial/mixtecansubgrouping")
+DATASETS = ("families/blumpanotacana", "families/savelyevturkic")
 SCORERS = ("trained", "iwdsc", "pmi", "rnn")
 PEERS = ("prog_align", "lib_align")
 
@@ -38,7 +38,7 @@ def cells_for(dataset: Path) -> Iterator[object]:
     found = [[[each[row].split() for row in rows] for rows in sets] for each in ours]
     found += [list(lingpy_multiple(words, method)) for method in PEERS]
     yield len(sets)
-    yield from (gold.summary(list(map(gold.compare, wanted, each))) for each in found if sets)
+    yield from (gold.summary(list(map(gold.compare, wanted, each))) for each in found)
 
 
 def main() -> None:

@@ -20,9 +20,9 @@ TONE, VOWEL = KINDS.index("tone"), KINDS.index("vowel")
 # A context is a sound's kind, its two neighbours, and whether a vowel precedes and follows it.
 CONTEXT_SHAPE = (len(KINDS), NEIGHBOURS, NEIGHBOURS, 2, 2)
 
-_ZONES = ("labial",) * 2 + ("coronal",) * 2 + ("back coronal",) * 2 + ("palatal",) * 2
-_ZONES += ("dorsal",) * 2 + ("guttural",) * 2
-_ZONE = dict(zip(sounds.PLACES, _ZONES, strict=True))
+# Each zone is two neighbouring places of the chart.
+_ZONES = ("labial", "coronal", "back coronal", "palatal", "dorsal", "guttural")
+_ZONE = {place: _ZONES[number // 2] for number, place in enumerate(sounds.PLACES)}
 _MANNER = {
     "implosive": "stop", "click": "stop", "lateral affricate": "affricate", "trill": "rhotic",
     "tap": "rhotic", "lateral fricative": "lateral",

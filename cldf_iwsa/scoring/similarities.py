@@ -17,6 +17,8 @@ from .names import EMBEDDINGS, SOUND_SCORERS
 from .vectors import SoundVectors
 
 Scorer = str | os.PathLike[str]
+# From symbols to their scores with each other and with the gap.
+_Scoring = Callable[[Sequence[str]], tuple[Array, Array | float]]
 
 MODELS = Path(__file__).parent.parent / "models"
 PMI_KIND = "PMI matrix"
@@ -37,7 +39,7 @@ def sound_similarities(scorer: Scorer, alphabet: Sequence[str]) -> Array:
     return table
 
 
-def _scorer_named(name: str) -> Callable[[Sequence[str]], tuple[Array, Array | float]]:
+def _scorer_named(name: str) -> _Scoring:
     if name in EMBEDDINGS:
         return lambda symbols: _cosines(_shipped_vectors(name), symbols)
     if name.partition(":")[0] == "phoible":
@@ -49,7 +51,8 @@ def _scorer_named(name: str) -> Callable[[Sequence[str]], tuple[Array, Array | f
         features = SoundVectors(read_features(Path(table).expanduser()))
         return lambda symbols: (_dot_products(features.matrix(symbols)), 0.0)
     if name in SOUND_SCORERS:
-        return {"one-hot": _one_hot, "pmi": _pmi, "sca": _sca}[name]
+        by_name: dict[str, _Scoring] = {"one-hot": _one_hot, "pmi": _pmi, "sca": _sca}
+        return by_name[name]
     if not Path(name).is_file():
         raise InputError(
             f"There is no scorer or file {name!r}. Sound scorers are {', '.join(SOUND_SCORERS)}."

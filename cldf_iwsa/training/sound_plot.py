@@ -30,7 +30,7 @@ def plot_sounds(vectors: Mapping[str, Array], path: Path, force: bool) -> None:
     points = rows @ np.linalg.svd(rows)[2][:2].T
     figure = Figure(figsize=(9, 8), layout="constrained")
     axes = figure.subplots()
-    axes.scatter(*points.T, s=0)
+    axes.scatter(points[:, 0], points[:, 1], s=0)
     for name, (x, y) in zip(names, points, strict=True):
         colour = _COLOURS.get(head_sound(name).kind, "#555555")
         axes.text(x, y, name, color=colour, ha="center", va="center", parse_math=False)
