@@ -1,6 +1,7 @@
 """Each language pair's sound correspondences, with words that attest them, as CSV."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from ..attestations import attested, sounds_of
@@ -23,8 +24,11 @@ def write(source: Source, judgements: Judgements | None, path: Path) -> None:
 
 
 def _rows(wordlist: Wordlist, judgements: Judgements) -> Iterator[tuple[object, ...]]:
-    sounds = [as_text(name) for name in sounds_of(wordlist)[0]]
-    words = ["".join(wordlist.segments_of(form)) for form in range(len(wordlist))]
+    sounds, sound_of_type = sounds_of(wordlist)
+    cells = [as_text(name) for name in sounds]
+    spoken = [sounds[each] if each else "" for each in sound_of_type.tolist()]
+    letters = list(map(spoken.__getitem__, wordlist.segments.tolist()))
+    words = ["".join(letters[a:b]) for a, b in pairwise(wordlist.offsets.tolist())]
     glosses = [wordlist.concepts.names[concept] for concept in wordlist.concept.tolist()]
     for pair in attested(wordlist, judgements, columns_of(wordlist, judgements, Workers())):
         languages = [as_text(wordlist.languages.ids[each]) for each in pair.languages]
@@ -35,4 +39,4 @@ def _rows(wordlist: Wordlist, judgements: Judgements) -> Iterator[tuple[object, 
                 f"{words[x]} : {words[y]} ‘{glosses[x]}’"
                 for x, y in forms[start : start + min(count, EXAMPLES)]
             )
-            yield *languages, sounds[a], sounds[b], count, f"{score:z.2f}", as_text(examples)
+            yield *languages, cells[a], cells[b], count, f"{score:z.2f}", as_text(examples)

@@ -75,7 +75,7 @@ def _column(table: Table, name: str) -> list[str]:
 
 
 def _exported(source: Source, table: Table) -> tuple[Judgements, list[Line]]:
-    """The judgements that the file was written from, and for each of its rows the line as it was."""
+    """The judgements that the file was written from, and each of its rows as it was."""
     ids, checks = _column(table, "ID"), _column(table, "_CHECK")
     first_row: dict[str, int] = {}
     for row, id_ in enumerate(ids):

@@ -18,7 +18,7 @@ CONFIDENT = 0.8
 
 
 class Evidence(NamedTuple):
-    """For each entry. Others are counted from their concept's first; a missing one is `NO_ENTRY`."""
+    """For each entry. Others are counted from their concept's first, or are `NO_ENTRY`."""
 
     nearest: Array
     nearest_probability: Array

@@ -57,7 +57,7 @@ def payload(
         "rival": evidence.rival,
         "rivalProbability": evidence.rival_probability * 100,
     }
-    inferred = "The dataset has no cognate sets, so these were inferred for this report alone."
+    inferred = "These sets were inferred for this report, and are not stored in the dataset."
     return {
         "title": title_of(source),
         "notes": [*([] if is_stored else [inferred]), *source.notes],
