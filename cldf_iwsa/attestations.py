@@ -20,9 +20,9 @@ class Attested(NamedTuple):
     languages: tuple[int, int]
     first: Array  # an index into the sounds
     second: Array
-    count: Array  # of alignment columns
+    counts: Array  # of alignment columns
     score: Array  # the log of how much more often than by chance the two sounds meet
-    starts: Array  # where each one's `count` pairs of forms begin in `forms`
+    starts: Array  # where each one's pairs of forms begin in `forms`
     forms: Array
 
 

@@ -226,7 +226,8 @@ def _rows(judgements: Judgements) -> list[_Row]:
 def _judgements(rows: Sequence[_Row]) -> Judgements:
     types = {"form": np.int64, "confidence": float, "doubt": bool}
     columns: dict[str, Any] = {name: [getattr(row, name) for row in rows] for name in _Row._fields}
-    return Judgements(**columns | {n: np.array(columns[n], kind) for n, kind in types.items()})
+    columns |= {name: np.array(columns[name], kind) for name, kind in types.items()}
+    return Judgements(**columns)
 
 
 def _notes(wordlist: Wordlist, read: Edited, merged: Judgements) -> list[str]:

@@ -33,7 +33,7 @@ def _rows(wordlist: Wordlist, judgements: Judgements) -> Iterator[tuple[object, 
     for pair in attested(wordlist, judgements, columns_of(wordlist, judgements, Workers())):
         languages = [as_text(wordlist.languages.ids[each]) for each in pair.languages]
         forms = pair.forms.tolist()
-        columns = (pair.first, pair.second, pair.count, pair.score, pair.starts)
+        columns = (pair.first, pair.second, pair.counts, pair.score, pair.starts)
         for a, b, count, score, start in zip(*(each.tolist() for each in columns), strict=True):
             examples = "; ".join(
                 f"{words[x]} : {words[y]} ‘{glosses[x]}’"

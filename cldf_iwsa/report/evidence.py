@@ -100,7 +100,7 @@ def disagreements(
         for place, word in enumerate(members.tolist()):
             if len(sets_of.get(word, [])) == 1:
                 groups.setdefault((sets_of[word][0], labels[place]), []).append(place)
-        largest: dict[str | int, tuple[str, int]] = {}
+        largest: dict[object, tuple[str, int]] = {}
         for key in sorted(groups, key=lambda key: -len(groups[key])):
             for joins, shared in enumerate(key):
                 main = largest.setdefault(shared, key)
