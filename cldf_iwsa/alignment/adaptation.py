@@ -7,7 +7,7 @@ from .aligner import FIRST, MATCH, SECOND
 from .features import letter_groups
 
 _MATCH_SHARE, _MATCH_SMOOTHING, _CHANCE_OF_UNLIKE = 0.7, 2.0, 0.03
-_GAP_SHARE, _GAP_SMOOTHING = 0.6, 10.0
+_GAP_SHARE, _GAP_SMOOTHING = 0.6, 1.5
 
 
 def letter_bonuses(first: Array, second: Array, moves: Array) -> tuple[Array, Array]:
@@ -30,6 +30,6 @@ def letter_bonuses(first: Array, second: Array, moves: Array) -> tuple[Array, Ar
     matches = _MATCH_SHARE * np.log((seen + _MATCH_SMOOTHING) / (chance + _MATCH_SMOOTHING))
 
     alone = np.bincount(np.concatenate(sounds), minlength=size) - matched
-    rate = (alone.sum() + 1) / (alone.sum() + matched.sum() + 2)
-    odds = (alone / rate + _GAP_SMOOTHING) / (matched / (1 - rate) + _GAP_SMOOTHING)
+    usual = matched * alone.sum() / max(matched.sum(), 1)
+    odds = (alone + _GAP_SMOOTHING) / (usual + _GAP_SMOOTHING)
     return matches[classes][:, classes], _GAP_SHARE * np.log(odds)[classes]
