@@ -4,9 +4,13 @@ import zlib
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 import cldf_iwsa
+from cldf_iwsa.evaluation import expert_labels
 from cldf_iwsa.formats.source import Source, open_source
 from cldf_iwsa.model import Model
+from cldf_iwsa.wordlist import Wordlist
 
 from .common import RESULTS, read_tsv
 
@@ -14,14 +18,19 @@ LARGE_TRAINING_SETS = ("large/bowernpny", "large/cals", "large/iecor")
 _source = cache(open_source)
 
 
+def judged_wordlist(dataset: Path) -> tuple[Wordlist, np.ndarray]:
+    """A dataset's words, and each form's expert set."""
+    return _source(dataset).wordlist, expert_labels(_source(dataset))
+
+
 def family_of(data: Path, dataset: str) -> str:
     return read_tsv(data / "index.tsv")[dataset]["family"]
 
 
-def training_sources(data: Path, without: str) -> list[Source]:
+def training_sources(data: Path, *without: str) -> list[Source]:
     index = read_tsv(data / "index.tsv")
     names = [*sorted(name for name in index if name.startswith("families/")), *LARGE_TRAINING_SETS]
-    return [_source(data / name) for name in names if index[name]["family"] != without]
+    return [_source(data / name) for name in names if index[name]["family"] not in without]
 
 
 def model_without(data: Path, family: str) -> Model:

@@ -22,8 +22,8 @@ from .common import RESULTS
 from .lexstat import RUNS, THRESHOLD, lingpy_rows, open_dataset
 
 THRESHOLDS = {
-    "lexstat": (0.55, 0.6, 0.5, 0.65, 0.45, 0.7),
-    "sca": (0.45, 0.35, 0.4, 0.5, 0.3, 0.25),
+    "lexstat": (0.5, 0.55, 0.6, 0.7, 0.8),
+    "sca": (0.35, 0.4, 0.45, 0.55),
 }
 CLUSTERINGS = ("infomap", "upgma")
 
@@ -74,12 +74,12 @@ def _growing_record(dataset: Path) -> Iterator[dict[str, Any]]:
         "complete": False,
     }
     for method, thresholds in THRESHOLDS.items():
-        for post, clustering, threshold in product((True, False), CLUSTERINGS, thresholds):
+        for clustering, threshold in product(CLUSTERINGS, thresholds):
             ref = f"setting{len(record['sets'])}"
             part.partial_cluster(
-                method, threshold, cluster_method=clustering, post_processing=post, ref=ref
+                method, threshold, cluster_method=clustering, post_processing=True, ref=ref
             )
-            setting = f"{method} {clustering} {threshold} {'post' if post else 'plain'}"
+            setting = f"{method} {clustering} {threshold}"
             record["sets"][setting] = {part[i, "form_id"]: part[i, ref] for i in part}
             yield record
     yield {**record, "complete": True}

@@ -21,6 +21,8 @@ _MODULE_OF = {
     "Partial": "compat.partial",
     "export": "exports.api",
     "tree": "trees.api",
+    "merge": "merging",
+    "write_report": "report.api",
 }
 __all__ = list(_MODULE_OF)
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .alignment.columns import Columns
 from .arrays import Array, factorise, offsets_of, ranges
-from .columns import Columns
 from .judgements import Judgements
 from .morphemes import is_boundary
 from .wordlist import Wordlist

@@ -136,7 +136,8 @@ def add_detection_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--scorer",
         metavar="S",
-        help=f"another sound model than the method's own: iwdsc, {', '.join(SOUND_SCORERS)}; {FILES_HELP}",
+        help=f"another sound model than the method's own: iwdsc, {', '.join(SOUND_SCORERS)}; "
+        + FILES_HELP,
     )
     parser.add_argument("--model", type=Path, metavar="FILE", help="a trained or saved model")
     parser.add_argument(

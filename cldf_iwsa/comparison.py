@@ -18,8 +18,6 @@ from .scoring.correspondences import PaperScorer
 from .wordlist import Wordlist
 from .words import Words, encode
 
-X = dict(red=0.3, far=1)
-
 
 def encode_for(wordlist: Wordlist, options: Options, teaches: Array | None = None) -> Words:
     """The words, spelt as the method reads them."""
@@ -28,18 +26,9 @@ def encode_for(wordlist: Wordlist, options: Options, teaches: Array | None = Non
         return encode(wordlist, sounds.simplified_symbols, spans, teaches)
     # A form that no other language has a word for must not sway the rest.
     is_compared = np.zeros(len(wordlist), bool)
-    is_compared[compared_forms(wordlist)] = True
+    is_compared[wordlist.compared] = True
     teaches = is_compared if teaches is None else teaches & is_compared
     return encode(wordlist, sounds.detailed_symbols, spans, teaches)
-
-
-def compared_forms(wordlist: Wordlist) -> Array:
-    """The usable forms of concepts that at least two languages have."""
-    language, concept = wordlist.language[wordlist.usable], wordlist.concept[wordlist.usable]
-    one_language = np.zeros(len(wordlist.concepts), language.dtype)
-    one_language[concept] = language
-    is_shared = np.bincount(concept, language != one_language[concept]) > 0
-    return wordlist.usable[is_shared[concept]]
 
 
 class Comparison:
@@ -98,17 +87,10 @@ class Comparison:
         stored = self._store.read(range(concept, concept + 1))
         matrix = square(stored if raw else self.scorer.distances(stored), stop - start)
         members = np.arange(start, stop)
-        if self.options.partial and not raw:
-            self._part_morphemes_of_one_form(members, matrix)
         if self.known is not self.wordlist:
             judged = self.words.spans.form[members] < len(self.wordlist)
             return members[judged], np.ascontiguousarray(matrix[np.ix_(judged, judged)])
         return members, matrix
-
-    def _part_morphemes_of_one_form(self, members: Array, matrix: Array) -> None:
-        """Two morphemes of one word are cognate only if one repeats the other."""
-        forms = self.words.spans.form[members]
-        matrix[np.equal.outer(forms, forms) & (matrix > X["red"])] = X["far"]
 
     def fitted_model(self) -> Model:
         entries = Model.entries_of(self.known, self.words)

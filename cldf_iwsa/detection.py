@@ -3,20 +3,18 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from . import clustering
-from .arrays import Array
-from .calibrated.confidence import as_if_calibrated, confidence
 from .comparison import Comparison
 from .errors import InputError
 from .formats.source import Source, open_source
-from .judgements import UNJUDGED, Judgements
+from .grouping import find_sets
+from .judgements import Judgements
 from .model import Model
 from .options import CALIBRATED, CLUSTERINGS, DEFAULT_METHOD, DEFAULT_PAIR_CANDIDATES, Options
-from .pairs import concept_groups
 from .parallel import Workers
 from .result import Result
 from .wordlist import Wordlist
@@ -44,8 +42,16 @@ def detect(
 
     The arguments are those of `cldfbench iwsa.cognates`. `model` is a `Model` or its file.
     """
-    if model is not None and not isinstance(model, Model):
-        model = Model.load(model)
+    choices: dict[str, Any] = {
+        name: [chosen] if isinstance(chosen, str) else list(chosen)
+        for name, chosen in (("languages", languages), ("concepts", concepts))
+        if chosen is not None
+    }
+    selection = dict(choices)
+    if isinstance(model, Model):
+        choices["model"] = "given in Python"
+    elif model is not None:
+        choices["model"], model = Path(model).name, Model.load(model)
     if model and method not in (None, model.method):
         raise InputError(f"The model is for the method {model.method}, not {method}.")
     method = model.method if model else method or DEFAULT_METHOD
@@ -54,7 +60,7 @@ def detect(
     if threads is not None and threads < 1:
         raise InputError(f"At least one thread is needed, not {threads}.")
     opened = None if isinstance(source, Wordlist) else open_source(source, partial, profile)
-    wordlist = (opened.wordlist if opened else source).select(languages, concepts)
+    wordlist = (opened.wordlist if opened else source).select(**selection)
     _require_two_languages(
         wordlist, str(opened.path or "The wordlist") if opened else "The wordlist"
     )
@@ -63,7 +69,7 @@ def detect(
     if experts is not None:
         options = replace(options, partial=experts.is_by_morpheme)
     comparison = Comparison(wordlist, options, workers, model, experts)
-    return Result(opened, comparison, *find_sets(comparison, options, workers))
+    return Result(opened, comparison, *find_sets(comparison, options, workers), choices)
 
 
 def _experts_to_extend(source: Source | None, options: Options) -> Judgements:
@@ -88,29 +94,3 @@ def _require_two_languages(wordlist: Wordlist, name: str) -> None:
             f"{name}: at least two languages with usable forms are needed, but it has {found}."
             + (f" Forms were left out for: {reasons}." if reasons else "")
         )
-
-
-def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tuple[Array, Array]:
-    """For each word: the first word of its set, or -1 if it is not judged; and its confidence."""
-    labels = np.full(len(comparison.words), -1, np.int64)
-    sureness = np.full(len(comparison.words), np.nan)
-    network, given = comparison.parameters.confidence_network, comparison.given
-
-    def cluster_concepts(concepts: range) -> None:
-        for concept in concepts:
-            members, matrix = comparison.matrix(concept)
-            if given and (given.labels[members] != UNJUDGED).any():
-                found = clustering.upgma_labels(
-                    given.constrained(members, matrix), float(options.cutoff)
-                )
-            elif options.cluster == "upgma":
-                found = clustering.upgma_labels(matrix, float(options.cutoff))
-            else:
-                found = clustering.infomap_labels(matrix, options.cutoff, options.seed)
-            labels[members] = members[found]
-            if options.method != CALIBRATED:
-                matrix = as_if_calibrated(matrix, options.switches.thresholds[0])
-            sureness[members] = confidence(matrix, found, network)[0]
-
-    workers.run(cluster_concepts, concept_groups(comparison.words), "Clustering")
-    return labels, sureness

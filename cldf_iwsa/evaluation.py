@@ -40,23 +40,28 @@ def evaluate(
     source = open_source(gold, partial, profile)
     experts = source.judgements("expert", as_written=True)
     wordlist = source.wordlist.select(options.pop("languages", None), options.pop("concepts", None))
-    truth = experts.segment_labels(wordlist)
-    items = _items(wordlist, experts)
     if inferred is not None:
         found = _carried_over(open_source(inferred, experts.is_by_morpheme, profile), source)
-        return bcubed(truth[items], _labels_at(found, wordlist, items, experts.is_by_morpheme))
+        return score_sets(wordlist, experts, found)
     # A bare wordlist has no judgements for the method to see.
     result = detect(wordlist, partial=partial or experts.is_by_morpheme, **options)
-    starts = result.comparison.words.spans.start
-    of_words = np.append(truth, UNJUDGED)[np.minimum(starts, len(truth))]
+    # The words of a saved model follow the wordlist's own, and are not judged.
+    truth = np.append(experts.segment_labels(wordlist), UNJUDGED)
+    of_words = truth[np.minimum(result.comparison.words.spans.start, len(truth) - 1)]
     curve = precision_recall(*judged_pairs(result.comparison, of_words))
     return {
-        **bcubed(
-            truth[items], _labels_at(result.judgements, wordlist, items, experts.is_by_morpheme)
-        ),
+        **score_sets(wordlist, experts, result.judgements),
         "average_precision": curve.average_precision,
         "max_f": float(curve.f.max(initial=0)),
     }
+
+
+def score_sets(wordlist: Wordlist, experts: Judgements, found: Judgements) -> dict[str, float]:
+    items = _items(wordlist, experts)
+    if experts.is_by_morpheme:
+        return bcubed(*(each.segment_labels(wordlist)[items] for each in (experts, found)))
+    forms = np.searchsorted(wordlist.offsets, items, side="right") - 1
+    return bcubed(*(each.labels(wordlist)[forms] for each in (experts, found)))
 
 
 def expert_labels(source: Source, as_written: bool = True) -> Array:
@@ -76,12 +81,6 @@ def _items(wordlist: Wordlist, experts: Judgements) -> Array:
         begins = (begins | changes | np.roll(marks, 1)) & ~marks
     unselected = [each for each, why in wordlist.left_out.items() if why == "not selected"]
     return np.flatnonzero(begins & ~np.isin(form, unselected))
-
-
-def _labels_at(found: Judgements, wordlist: Wordlist, items: Array, by_morpheme: bool) -> Array:
-    if by_morpheme:
-        return found.segment_labels(wordlist)[items]
-    return found.labels(wordlist)[np.searchsorted(wordlist.offsets, items, side="right") - 1]
 
 
 def _carried_over(inferred: Source, gold: Source) -> Judgements:

@@ -32,13 +32,6 @@ class Given:
         labels[judged] = factorise(zip(words.concept[judged].tolist(), sets, strict=True))[1]
         return cls(judgements, rows, labels)
 
-    def constrained(self, members: Array, distances: Array) -> Array:
-        """Distances under which UPGMA joins each expert set first, and never two of them."""
-        labels = self.labels[members]
-        both = np.outer(labels != UNJUDGED, labels != UNJUDGED)
-        known = np.where(np.equal.outer(labels, labels), -1, _APART)
-        return np.where(both, known, distances).astype(np.float32)
-
     def extended(self, inferred: Judgements, words: Array) -> Judgements:
         """All the experts' rows, and the inferred ones of the words that they left unjudged.
 
@@ -61,4 +54,16 @@ class Given:
             replace(experts, confidence=np.nan_to_num(experts.confidence, nan=1.0)),
             replace(new, cognateset=[names.get(id_, id_) for id_ in new.cognateset]),
         )
-        return both.take(np.lexsort(([part[0] if part else 0 for part in both.slice], both.form)))
+        starts = np.array([part[0] if part else 0 for part in both.slice])
+        return both.take(np.lexsort((starts, both.form)))
+
+
+def constrained(distances: Array, labels: Array, closed: bool) -> Array:
+    """Distances under which UPGMA joins each given set first, and never two of them.
+
+    `closed` sets take no other word either.
+    """
+    is_given = labels != UNJUDGED
+    fixed = (np.logical_or if closed else np.logical_and).outer(is_given, is_given)
+    known = np.where(np.equal.outer(labels, labels), -1, _APART)
+    return np.where(fixed, known, distances).astype(np.float32)

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .alignment.columns import judged_positions
+from .alignment.repair import repaired
 from .alignment.sets import align_judgements
-from .alignment_repair import repaired
-from .columns import judged_positions
 from .formats.edictor import set_numbers
 from .formats.edits import Edit, Edited, read_edits
 from .formats.names import distinct_identifiers

@@ -1,6 +1,6 @@
 """Where the morphemes of a form begin and end."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -29,27 +29,30 @@ def marked_morphemes(segments: Sequence[str]) -> list[Slice]:
     return [tuple(morpheme) for morpheme in morphemes if morpheme]
 
 
+def _segments_where(wordlist: Wordlist, holds: Callable[[tuple[sounds.Sound, ...]], bool]) -> Array:
+    parsed = map(sounds.parse, wordlist.segment_types)
+    return np.array([bool(each) and holds(each) for each in parsed], bool)[wordlist.segments]
+
+
+def boundaries(wordlist: Wordlist) -> tuple[Array, Array]:
+    """For each of the wordlist's `segments`, whether it begins, and ends, with a boundary mark."""
+    return (
+        _segments_where(wordlist, lambda parsed: parsed[0].kind == "boundary"),
+        _segments_where(wordlist, lambda parsed: parsed[-1].kind == "boundary"),
+    )
+
+
 def morpheme_spans(wordlist: Wordlist) -> Spans:
     """The morphemes of all usable forms, between boundary marks.
 
     A wordlist with no such mark at all is cut after each tone, as is usual for South-East Asia.
     """
-    parsed = [sounds.parse(segment) for segment in wordlist.segment_types]
-
-    def where(holds: list[bool]) -> Array:
-        return np.array(holds, bool)[wordlist.segments]
-
     form = np.repeat(np.arange(len(wordlist)), np.diff(wordlist.offsets))
-    marks = where([is_boundary(segment) for segment in wordlist.segment_types])
-    opens = where([bool(each) and each[0].kind == "boundary" for each in parsed])
-    closes = where([bool(each) and each[-1].kind == "boundary" for each in parsed])
+    opens, closes = boundaries(wordlist)
     if not (opens | closes).any():
-        closes = where([bool(each) and each[-1].kind == "tone" for each in parsed])
-    begins = opens | np.roll(closes, 1) | (np.diff(form, prepend=-1) > 0)
-    starts = np.flatnonzero(begins)
-    stops = np.append(starts[1:], len(form))
-    spoken = row_sums(
-        where([any(s.is_spoken for s in each) for each in parsed]), np.append(starts, len(form))
-    )
-    kept = (spoken > 0) & ~marks[starts] & np.isin(form[starts], wordlist.usable)
-    return Spans(form[starts[kept]], starts[kept], stops[kept])
+        closes = _segments_where(wordlist, lambda parsed: parsed[-1].kind == "tone")
+    starts = np.flatnonzero(opens | np.roll(closes, 1) | (np.diff(form, prepend=-1) > 0))
+    offsets = np.append(starts, len(form))
+    is_spoken = _segments_where(wordlist, lambda parsed: any(sound.is_spoken for sound in parsed))
+    kept = (row_sums(is_spoken, offsets) > 0) & np.isin(form[starts], wordlist.usable)
+    return Spans(form[starts[kept]], starts[kept], offsets[1:][kept])

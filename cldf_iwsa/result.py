@@ -2,8 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -38,6 +38,7 @@ class Result:
     comparison: Comparison
     labels: Array  # for each of the comparison's words, as `find_sets` gives them
     sureness: Array
+    choices: Mapping[str, object] = field(default_factory=dict)  # recorded beside the options
 
     def __repr__(self) -> str:
         found = self.judgements
@@ -70,10 +71,11 @@ class Result:
     @cached_property
     def aligned_judgements(self) -> Judgements:
         """The same rows, with the alignment of each set."""
+        from .alignment.repair import around_given
         from .alignment.sets import align_judgements
 
-        keep = self.comparison.given is not None
-        return align_judgements(self.wordlist, self.judgements, self.comparison.workers, keep=keep)
+        fresh = align_judgements(self.wordlist, self.judgements, self.comparison.workers)
+        return around_given(self.judgements, fresh) if self.comparison.given else fresh
 
     def _slices(self, judged: Array) -> list[Slice]:
         if not self.comparison.options.partial:
@@ -232,13 +234,19 @@ class Result:
         """Write the input with these sets as a CLDF Wordlist, and return its metadata file."""
         if self.source is None:
             raise InputError("These words did not come from a dataset, so there is none to write.")
-        options = self.comparison.options
-        recorded = {**asdict(options), "threshold": options.cutoff}
-        if self.comparison.given:
-            recorded["extend"] = True
+        options, is_extension = self.comparison.options, self.comparison.given is not None
+        recorded = {
+            **asdict(options),
+            "threshold": options.cutoff,
+            # A file's folder says nothing about the sets, and may say much about the user.
+            "scorer": options.scorer and Path(options.scorer).name,
+            "extend": is_extension,
+            **self.choices,
+        }
         description = (
             f"Cognate sets inferred automatically by the method {options.method}, clustered by "
-            f"{options.cluster} at the threshold {options.cutoff:g}."
+            f"{options.cluster} at the threshold {options.cutoff:g}"
+            + (", around the experts' judgements, which are kept." if is_extension else ".")
         )
         return write_dataset(
             self.source,

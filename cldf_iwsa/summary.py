@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .comparison import compared_forms
-from .result import Result
 from .wordlist import Wordlist
+
+if TYPE_CHECKING:
+    from .result import Result
 
 _EXAMPLES = 3
 
@@ -21,7 +23,7 @@ def some(names: Sequence[str]) -> str:
     return ", ".join(names[:_EXAMPLES]) + more
 
 
-def summarise(result: Result) -> list[str]:
+def summarise(result: "Result") -> list[str]:
     wordlist, found = result.wordlist, result.judgements
     lines = [
         f"Found {count(len(set(found.cognateset)), 'cognate set')} among "
@@ -46,6 +48,6 @@ def summarise(result: Result) -> list[str]:
 def isolated_languages(wordlist: Wordlist) -> list[str]:
     usable, compared = (
         wordlist.language[wordlist.usable],
-        wordlist.language[compared_forms(wordlist)],
+        wordlist.language[wordlist.compared],
     )
     return [wordlist.languages.names[each] for each in np.setdiff1d(usable, compared)]

@@ -136,6 +136,15 @@ class Wordlist:
         """The forms that can be judged."""
         return np.delete(np.arange(len(self)), list(self.unjudged))
 
+    @cached_property
+    def compared(self) -> Array:
+        """The usable forms of concepts that at least two languages have."""
+        language, concept = self.language[self.usable], self.concept[self.usable]
+        one_language = np.zeros(len(self.concepts), language.dtype)
+        one_language[concept] = language
+        is_shared = np.bincount(concept, language != one_language[concept]) > 0
+        return self.usable[is_shared[concept]]
+
     def select(
         self, languages: Iterable[str] | None = None, concepts: Iterable[str] | None = None
     ) -> "Wordlist":

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cldf_iwsa import detect, export
+from cldf_iwsa.alignment.repair import repaired
 from cldf_iwsa.alignment.sets import align_judgements
-from cldf_iwsa.alignment_repair import repaired
 from cldf_iwsa.formats.output import write_dataset
 from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.merging import merge

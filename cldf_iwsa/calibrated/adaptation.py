@@ -1,10 +1,13 @@
 """The calibrated method, adapted to the judgements that experts made in the same wordlist."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ..arrays import Array
+from ..judgements import UNJUDGED
 from ..pairs import PairStore
 from ..parallel import Workers
 from ..wordlist import Wordlist
@@ -14,9 +17,27 @@ from .network import Network
 from .parameters import Parameters
 from .scorer import CalibratedScorer, prior_scores, updated_scores
 
-X = dict(lr=1e-3, ep=4, prior=3.0, pair=1, graph=1, most=400)
+_PRIOR_WEIGHT = 3.0  # in observations
+_LEARNING_RATE = 1e-3
+_PASSES, _MOST_STEPS = 4, 400
 _PAIRS = 20_000
 _BATCH = 256
+_NEARLY_ALL = 0.85
+
+
+def surveyed_concepts(words: Words, labels: Array) -> Array:
+    """For each concept, whether the experts judged nearly all its words in the languages they know.
+
+    Only those show how finely they split. Sets picked out here and there hold no word that was
+    found not to be cognate, and would teach that everything is.
+    """
+    is_judged = labels != UNJUDGED
+    judged = np.bincount(words.language, is_judged)
+    is_known = (judged >= judged.max() / 4)[words.language]
+    expected = np.bincount(words.concept, is_known)
+    return (expected > 0) & (
+        np.bincount(words.concept, is_judged & is_known) >= _NEARLY_ALL * expected
+    )
 
 
 class AdaptingScorer(CalibratedScorer):
@@ -26,37 +47,40 @@ class AdaptingScorer(CalibratedScorer):
         self, wordlist: Wordlist, words: Words, information: Array, parameters: Parameters,
         workers: Workers, global_scores: Array | None, labels: Array, seed: int,
     ) -> None:  # fmt: skip
-        self._lesson = Lesson(words, labels, _PAIRS, seed)
+        self.is_surveyed = surveyed_concepts(words, labels)
+        self._lesson = Lesson(
+            words, np.where(self.is_surveyed[words.concept], labels, UNJUDGED), _PAIRS, seed
+        )
         prior = (
             prior_scores(words.alphabet, parameters.prior)
             if global_scores is None
             else global_scores
         )
-        counts = self._lesson.cognate_columns(words, prior)
+        counts = Lesson(words, labels, _PAIRS, seed).cognate_columns(words, prior)
         # A word that has many cognates is still one observation.
         links = (np.bincount(labels[labels >= 0]) - 1).sum()
         counts *= min(words.lengths.mean() * links / max(counts.sum(), 1), 1)
-        scores = updated_scores(prior, counts, X["prior"]).astype(np.float32)
+        scores = updated_scores(prior, counts, _PRIOR_WEIGHT).astype(np.float32)
         scores[0] = scores[:, 0] = prior[0]
         super().__init__(wordlist, words, information, parameters, workers, scores, labels)
 
     def score(self) -> PairStore:
         lesson = self._lesson
-        network = fine_tune(
-            self.parameters.pair_network, lesson.pair_examples(self)[0], lesson.seed
-        )
-        self.parameters = replace(self.parameters, pair_network=network)
+        self._tune("pair_network", lesson.pair_examples(self)[0])
         logits = self.weigh_all()
-        network = fine_tune(
-            self.parameters.graph_network, lesson.graph_examples(self, logits), lesson.seed
-        )
-        self.parameters = replace(self.parameters, graph_network=network)
+        self._tune("graph_network", lesson.graph_examples(self, logits))
         return self.revise_all(logits)
+
+    def _tune(self, name: str, examples: Examples) -> None:
+        # Threads only get in each other's way on such small matrix products.
+        with threadpool_limits(limits=1):
+            tuned: Any = fine_tune(getattr(self.parameters, name), examples, self._lesson.seed)
+        self.parameters = replace(self.parameters, **{name: tuned})
 
 
 def fine_tune(network: Network, examples: Examples, seed: int) -> Network:
-    """A few passes of Adam. Few examples make few steps, and so leave the network much as it was."""
-    steps = min(X["ep"] * len(examples.labels) // _BATCH, X["most"])
+    """A few passes of Adam. Few examples make few steps, and so change little."""
+    steps = min(_PASSES * len(examples.labels) // _BATCH, _MOST_STEPS)
     if not steps:
         return network
     mean, spread = standardisation(examples.features)
@@ -73,7 +97,9 @@ def fine_tune(network: Network, examples: Examples, seed: int) -> Network:
         values.append(np.maximum(values[1] @ layers[1][:-1] + layers[1][-1], 0))
         logits = values[2] @ layers[2][:-1] + layers[2][-1]
         error = ((1 + np.tanh(logits / 2)) / 2 - examples.labels[batch, None]) / _BATCH
-        rate = X["lr"] * (1 - step / (steps + 1)) * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
+        rate = (
+            _LEARNING_RATE * (1 - step / (steps + 1)) * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
+        )
         for layer, value, moment in zip(layers[::-1], values[::-1], moments[::-1], strict=True):
             gradient = np.vstack([value.T @ error, error.sum(axis=0)])
             error = error @ layer[:-1].T * (value > 0)

@@ -8,9 +8,9 @@ from .network import ROWS, Network, logistic, predict, scratch_for
 
 DOUBT_BELOW = 0.7
 FEATURES = (
-    "size", "mean inside", "best inside", "expected inside", "mean of the rival", "size of the rival",
-    "expected in the rival", "best outside", "expected outside", "words", "set's mean inside",
-    "set's expected in a rival", "larger rival", "share of the expected",
+    "size", "mean inside", "best inside", "expected inside", "mean of the rival",
+    "size of the rival", "expected in the rival", "best outside", "expected outside", "words",
+    "set's mean inside", "set's expected in a rival", "larger rival", "share of the expected",
 )  # fmt: skip
 
 
@@ -30,7 +30,7 @@ def as_if_calibrated(distances: Array, best_threshold: float) -> Array:
 
 @kernel
 def confidence(distances: Array, labels: Array, network: Network) -> tuple[Array, Array]:
-    """For one concept's words, their confidence and `FEATURES`. `labels` name a member of each set."""
+    """The confidence and `FEATURES` of a concept's words. A set's label is one of its words."""
     count = len(labels)
     features = np.zeros((count + ROWS, len(FEATURES)), np.float32)
     sizes, expected = np.zeros(count, np.float32), np.zeros(count, np.float32)

@@ -32,6 +32,8 @@ LIKENESS = ("mean probability", "cognate share", "relative score")
 
 _OF_POSITIONS = len(positions.FEATURES)
 _PAIRS_IN_BLOCK = 16
+# Longer lists are counted as if they had this many pairs: the networks never saw larger counts.
+_MOST_PAIRS = np.float32(200)
 # Two languages with few words in common are taken to be middling relatives.
 _TYPICAL_SHARE, _TYPICAL_WEIGHT = 0.35, 3.0
 
@@ -39,7 +41,7 @@ _TYPICAL_SHARE, _TYPICAL_WEIGHT = 0.35, 3.0
 class WordArrays(NamedTuple):
     offsets: Array
     language: Array
-    teaches: Array
+    say: Array  # 1 if the word is learnt from, else 0
     label: Array  # a word's expert set where it may be learnt from, else negative
     selves: Array  # a word's score with itself
     symbols: Array  # these three have a row for each position
@@ -83,18 +85,24 @@ class Tallies(NamedTuple):
 
 @kernel
 def rough_beliefs(
-    words: WordArrays, first: Array, second: Array, scores: Array, local: Array
-) -> tuple[Array, Array, Array]:
+    words: WordArrays, first: Array, second: Array, scores: Array, local: Array,
+    first_partner: int, partners: int,
+) -> tuple[Array, Array, Array]:  # fmt: skip
     """The last three fields of `Alignments`."""
     found = np.empty((3, len(first)), np.float32)
+    taught_pairs = np.zeros(partners, np.float32)
+    for pair in range(len(first)):
+        a, b = np.uint32(first[pair]), np.uint32(second[pair])
+        taught_pairs[words.language[b] - first_partner] += words.say[a] * words.say[b]
     for pair in range(len(first)):
         a, b = np.uint32(first[pair]), np.uint32(second[pair])
         relative = (scores[pair] + local[pair]) / (words.selves[a] + words.selves[b])
         found[0, pair] = counted = logistic(6 * (relative - 0.12))
         if words.label[a] >= 0 and words.label[b] >= 0:
             counted = np.float32(words.label[a] == words.label[b])
-        taught = np.float32(words.teaches[a] & words.teaches[b])
-        found[1, pair], found[2, pair] = counted * taught, taught - counted * taught
+        weight = words.say[a] * words.say[b]
+        weight *= _MOST_PAIRS / max(taught_pairs[words.language[b] - first_partner], _MOST_PAIRS)
+        found[1, pair], found[2, pair] = counted * weight, weight - counted * weight
     return found[0], found[1], found[2]
 
 
@@ -207,7 +215,7 @@ def _partner_sums(words: WordArrays, pairs: Alignments, first_partner: int, part
         sums[partner, 1] = sums[partner, 3] = _TYPICAL_WEIGHT * _TYPICAL_SHARE
     for pair in range(len(pairs.first)):
         a, b = np.uint32(pairs.first[pair]), np.uint32(pairs.second[pair])
-        partner = np.uint32(words.language[b] - first_partner)
+        partner = words.language[b] - first_partner
         taught = pairs.as_cognate[pair] + pairs.as_other[pair]
         sums[partner, 0] += taught
         sums[partner, 1] += pairs.as_cognate[pair]
@@ -223,11 +231,11 @@ def _describe_block(
     """Write the features of some pairs and of their columns, and return the number of columns."""
     filled = 0
     for member in range(size):
-        pair = np.uint32(block + member)
+        pair = block + member
         best_run, identical = _describe_columns(
             words, tallies, pairs, pair, done + filled, columns, filled
         )
-        partner = np.uint32(words.language[np.uint32(pairs.second[pair])] - first_partner)
+        partner = words.language[np.uint32(pairs.second[pair])] - first_partner
         _describe_pair(words, pairs, pair, best_run, identical, sums[partner], inputs[member])
         filled += pairs.lengths[pair]
     is_count = lane_numbers() >= _OF_POSITIONS
@@ -278,7 +286,7 @@ def weigh(
 
     for pair in range(count):
         taught = pairs.as_cognate[pair] + pairs.as_other[pair]
-        partner = np.uint32(words.language[np.uint32(pairs.second[pair])] - first_partner)
+        partner = words.language[np.uint32(pairs.second[pair])] - first_partner
         sums[partner, 3] += logistic(logits[pair]) * taught
     likeness = np.empty((partners, len(LIKENESS)), np.float32)
     for partner in range(partners):

@@ -20,10 +20,8 @@ _OF_THE_PAIR = (
     "merge distance", "merge log odds", "likeness", "likeness by share", "likeness by score",
     "same language",
 )  # fmt: skip
-_OF_THE_CONCEPT = (
-    "concept's words", "concept's probability", "concept's log odds", "concept's stability",
-    "concept's sets", "concept's likeness",
-)  # fmt: skip
+# Pairs count by their languages' likeness here, so that adding unrelated languages changes little.
+_OF_THE_CONCEPT = ("concept's probability", "concept's stability", "concept's likeness")
 FEATURES = (
     *(f"{which} {name}" for name in _OF_EACH_WORD for which in ("lesser", "greater")),
     *_OF_THE_PAIR,
@@ -37,7 +35,7 @@ _LIMIT = 8.0  # on log odds, so that no single pair decides a mean
 
 class Languages(NamedTuple):
     likeness: Array  # for each two, `evidence.LIKENESS`
-    mean_likeness: Array
+    mean_likeness: Array  # for each, that of its relatives
 
 
 class _Graph(NamedTuple):
@@ -64,7 +62,8 @@ def _build(
     probability, odds, kinship = matrices[0], matrices[1], matrices[2]
     sums = np.zeros((4, count), np.float32)
     degree, log_degree, nearest, kin = sums[0], sums[1], sums[2], sums[3]
-    pair, all_probability, all_likeness, all_odds = 0, 0.0, 0.0, 0.0
+    pair, all_probability, all_likeness = 0, 0.0, 1e-6
+    related_probability = related_likeness = 0.0
     for i in range(count):
         for j in range(i + 1, count):
             p, alike = logistic(logits[pair]), languages.likeness[language[i], language[j], 0]
@@ -78,19 +77,13 @@ def _build(
                 nearest[word] = max(nearest[word], p)
             all_probability += p
             all_likeness += alike
-            all_odds += odds[i, j]
+            related_probability += p * alike
+            related_likeness += alike * alike
             pair += 1
-    sets = mean_likeness = 0.0
     for i in range(count):
         log_degree[i] = np.log(1 + degree[i])
-        sets += 1 / (1 + degree[i]) / count
-        mean_likeness += languages.mean_likeness[language[i]] / count
-    summary[0], summary[1], summary[2] = np.log(count), all_probability / pair, all_odds / pair
-    summary[3], summary[4], summary[5] = (
-        (all_probability - all_likeness) / pair,
-        sets,
-        mean_likeness,
-    )
+    summary[0], summary[2] = related_probability / all_likeness, related_likeness / all_likeness
+    summary[1] = np.log((all_probability + 1) / (all_likeness + 1))
     return _Graph(language, lengths, probability, odds, kinship, degree, log_degree, nearest, kin)
 
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from .. import sounds
-from ..arrays import Array, factorise, offsets_of
+from ..arrays import Array, offsets_of
 from ..jit import kernel
+from ..morphemes import boundaries
 from ..wordlist import Wordlist
 from ..words import GAP, Words
 
@@ -25,67 +26,23 @@ def classes_of(alphabet: Sequence[str]) -> Array:
     return np.array([CLASSES.index(sounds.ASJP_CLASS.get(each, GAP)) for each in letters], np.int32)
 
 
-def _per_segment(wordlist: Wordlist, values: list[bool] | Array) -> Array:
-    return np.asarray(values)[wordlist.segments]
-
-
-def _morpheme_starts(wordlist: Wordlist, words: Words) -> Array:
-    """For each position, whether a boundary mark or a tone letter parts it from the one before."""
-    parsed = [sounds.parse(segment) for segment in wordlist.segment_types]
-    opens = _per_segment(wordlist, [bool(each) and each[0].kind == "boundary" for each in parsed])
-    closes = _per_segment(
-        wordlist, [bool(each) and each[-1].kind in ("boundary", "tone") for each in parsed]
-    )
-    before = offsets_of(closes)[:-1] + offsets_of(opens)[1:]
-    starts = np.diff(before[words.segment], prepend=0) > 0
-    starts[words.offsets[:-1]] = starts[words.offsets[:-1] + 1] = False
-    return starts
-
-
 def in_context(wordlist: Wordlist, words: Words, classes: Array) -> Words:
-    """The same words in other symbols: a consonant's class and place, or a vowel's tone.
+    """The same words in other symbols: a sound's class, and its place in its morpheme.
 
-    They find the correspondences of tones, and those that hold only at a word's start or end.
+    They find the correspondences that hold only at the start, in the middle or at the end.
     """
-    tone_names, tone_of_type = factorise(
-        [
-            "",
-            *(
-                "".join(s.letter for s in sounds.parse(t) if s.kind == "tone")
-                for t in wordlist.segment_types
-            ),
-        ]
-    )
-    starts = _morpheme_starts(wordlist, words)
-    ranks = np.argsort(np.argsort(tone_names)).astype(np.int32)
-    tones = _per_segment(wordlist, ranks[tone_of_type[1:]])
-    symbols = _context_symbols(
-        classes, starts, words.offsets, words.segment, words.spans.stop, tones
-    )
-    alphabet = [str(number) for number in range(3 * len(CLASSES) + len(tone_names))]
-    return replace(words, alphabet=alphabet, symbols=symbols)
-
-
-@kernel
-def _context_symbols(
-    classes: Array, starts: Array, offsets: Array, segment: Array, stops: Array, tones: Array
-) -> Array:
-    symbols = np.zeros(len(classes), np.int32)
-    for word in range(len(offsets) - 1):
-        first, last = offsets[word] + 1, offsets[word + 1] - 1
-        tone, looked_from = 0, stops[word]
-        for position in range(last, first - 1, -1):
-            for each in range(looked_from - 1, segment[position] - 1, -1):
-                tone = tones[each] if tones[each] else tone
-            looked_from = segment[position]
-            if classes[position] >= FIRST_VOWEL and tone:
-                symbols[position], tone = 3 * len(CLASSES) + tone, 0
-            elif position == first or starts[position]:
-                symbols[position] = classes[position]
-            else:
-                is_last = position == last or starts[position + 1]
-                symbols[position] = classes[position] + len(CLASSES) * (2 if is_last else 1)
-    return symbols
+    opens, closes = boundaries(wordlist)
+    boundaries_before = offsets_of(closes)[:-1] + offsets_of(opens)[1:]
+    begins = np.diff(boundaries_before[words.segment], prepend=0) > 0
+    begins[words.offsets[:-1]] = begins[words.offsets[:-1] + 1] = True
+    ends = np.roll(begins, -1)
+    place = np.where(begins, np.int32(0), 1 + ends.astype(np.int32))
+    alphabet = [
+        before + name + after
+        for before, after in (("#", ""), ("", ""), ("", "#"))
+        for name in CLASSES
+    ]
+    return replace(words, alphabet=alphabet, symbols=classes + np.int32(len(CLASSES)) * place)
 
 
 def alignment_weights(words: Words, information: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from ..alignment.batch import Layout
 from ..arrays import Array
 from ..judgements import UNJUDGED
-from ..pairs import Pairs, PairStore, Tile, concept_groups
+from ..pairs import Pairs, PairStore, Tile, concept_groups, sample_same_concept
 from ..parallel import Workers
 from ..wordlist import Wordlist
 from ..words import Words
@@ -18,6 +18,9 @@ from .parameters import Parameters
 _LOCAL_GAP = -2.0
 _SAME_SYMBOL = 0.5  # on top of the score of its class with itself
 _LEAST_SELF_SCORE = 0.5
+_LONG_LIST, _BASIC_CONCEPTS = 600, 300
+_PAIRS_FOR_STABILITY = 500  # for each concept, on average
+_TELLING_SCORE = 5.0
 
 
 def prior_scores(alphabet: Sequence[str], prior: Array) -> Array:
@@ -61,13 +64,14 @@ class CalibratedScorer:
         self._arrays = evidence.WordArrays(
             words.offsets,
             words.language,
-            words.teaches,
+            words.teaches.astype(np.float32),
             np.full(len(words), UNJUDGED) if labels is None else labels,
             np.maximum(selves, _LEAST_SELF_SCORE),
             words.symbols,
             positions.describe(words.offsets, classes, information),
             weights,
         )
+        self._arrays = self._arrays._replace(say=self._say())
         self._sounds = Layout.over_inventories(words, weights)
         self._contexts = Layout.over_inventories(
             positions.in_context(wordlist, words, classes), weights
@@ -78,11 +82,39 @@ class CalibratedScorer:
             np.zeros(count, np.float32),
         )
 
+    def _say(self) -> Array:
+        """For each word, how much it counts towards what is learnt about its language.
+
+        A list longer than any that the networks were trained on would make all languages seem
+        more distant than they are, so only its most stable concepts count.
+        """
+        words, arrays = self.words, self._arrays
+        if np.count_nonzero(np.bincount(words.concept, words.teaches)) <= _LONG_LIST:
+            return arrays.say
+        most = _PAIRS_FOR_STABILITY * len(words.concepts)
+        pairs = sample_same_concept(words, most, np.random.default_rng(0)).by_length(words)
+        local = Layout.over_alphabet(words, arrays.weights).local_scores(
+            self.global_scores, pairs, _LOCAL_GAP
+        )
+        # A long stretch in common is seldom chance, however short or long the two words are.
+        likely = 1 / (1 + np.exp(np.clip(_TELLING_SCORE - local, -30, 30)))
+        concept, count = words.concept[pairs.first], len(words.concepts)
+        stability = np.bincount(concept, likely, count) / (
+            np.bincount(concept, minlength=count) + 1
+        )
+        is_basic = stability >= np.sort(stability)[-_BASIC_CONCEPTS]
+        return arrays.say * is_basic[words.concept]
+
     def score(self) -> PairStore:
         return self.revise_all(self.weigh_all())
 
     def distances(self, stored: Array) -> Array:
         return stored
+
+    def likeness(self, members: Array) -> Array:
+        """For each two of these words, the mean probability of their languages' word pairs."""
+        language = self.words.language[members]
+        return self._languages.likeness[language[:, None], language, 0]
 
     def weigh_all(self) -> PairStore:
         """Each pair's log odds, before its concept's other words are heard."""
@@ -93,12 +125,9 @@ class CalibratedScorer:
             return self.weigh(tile, pairs).logits
 
         store.fill(weigh, self.workers, "Comparing languages")
-        teaches = np.bincount(self.words.language, self.words.teaches) > 0
-        for language in np.flatnonzero(teaches):
-            others = likeness[language, teaches, 0]
-            mean_likeness[language] = (others.sum() - likeness[language, language, 0]) / max(
-                len(others) - 1, 1
-            )
+        others = likeness[:, :, 0] * (1 - np.eye(len(likeness), dtype=np.float32))
+        others *= np.bincount(self.words.language, self.words.teaches) > 0
+        mean_likeness[:] = np.square(others).sum(axis=1) / np.maximum(others.sum(axis=1), 1e-6)
         return store
 
     def revise_all(self, store: PairStore) -> PairStore:
@@ -114,7 +143,8 @@ class CalibratedScorer:
         layout, prior = self._sounds.for_tile(tile, self.global_scores)
         scores, lengths, path = layout.align(prior, pairs, trace=True)
         local = layout.local_scores(prior, pairs, _LOCAL_GAP)
-        beliefs = evidence.rough_beliefs(self._arrays, *pairs, scores, local)
+        partners = tile.start, tile.stop - tile.start
+        beliefs = evidence.rough_beliefs(self._arrays, *pairs, scores, local, *partners)
         aligned = evidence.Alignments(*pairs, scores, local, lengths, path, *beliefs)
         tallies = evidence.Tallies(
             *_tabulate(self._sounds, tile, aligned),
@@ -122,7 +152,7 @@ class CalibratedScorer:
             prior.ravel(),
         )
         logits, likeness, *recorded = evidence.weigh(
-            self._arrays, tallies, aligned, tile.start, tile.stop - tile.start,
+            self._arrays, tallies, aligned, *partners,
             self.parameters.column_layer, self.parameters.pair_network, record,
         )  # fmt: skip
         self._languages.likeness[tile.language, tile.start : tile.stop] = likeness

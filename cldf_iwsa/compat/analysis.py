@@ -12,8 +12,8 @@ import numpy as np
 
 from ..arrays import Array, factorise
 from ..comparison import Comparison
-from ..detection import find_sets
 from ..errors import InputError
+from ..grouping import find_sets
 from ..options import Options
 from ..parallel import Workers
 from ..wordlist import Wordlist

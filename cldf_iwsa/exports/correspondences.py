@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from ..alignment.columns import columns_of
 from ..attestations import attested, sounds_of
-from ..columns import columns_of
 from ..detection import detect
 from ..formats.source import Source
 from ..formats.spreadsheet import as_text

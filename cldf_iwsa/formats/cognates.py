@@ -1,7 +1,8 @@
 """From a dataset's cognate tables to `Judgements`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -20,11 +21,44 @@ _MAX_SLICE = 10 * MAX_SEGMENTS
 
 def judgement_tables(package: Package) -> Iterator[Component]:
     """Where judgements may be, the current ones first."""
-    for spec in (*package.specs("CognateTable"), *package.specs("CognateTable", FORMER_ROLE)[::-1]):
-        yield package.read(spec)
+    specs = (*package.specs("CognateTable"), *package.specs("CognateTable", FORMER_ROLE)[::-1])
+    yield from map(package.read, specs)
     forms = package.component("FormTable")
-    if forms and forms.declared("cognatesetReference"):
+    if (
+        forms
+        and forms.declared("cognatesetReference")
+        or (
+            forms
+            and forms.declared("Cognacy")
+            and all(t.common_props.get("dc:creator") == GENERATOR for t in specs)
+        )
+    ):
         yield forms
+
+
+def all_expert_rows(tables: Iterable[Judgements]) -> Judgements | None:
+    """The expert rows of tables that come newest first; for each form, those of the newest.
+
+    A table whose rows mostly recur in newer ones was their starting point, and adds nothing.
+    """
+    found: Judgements | None = None
+    for table in tables:
+        rows = table.take(np.flatnonzero(table.is_expert))
+        if found is None:
+            found = rows if len(rows) else None
+            continue
+        newer = set(zip(found.form.tolist(), found.cognateset, strict=True))
+        recurring = sum(
+            row in newer for row in zip(rows.form.tolist(), rows.cognateset, strict=True)
+        )
+        if 2 * recurring < len(rows):
+            rows, taken = (
+                rows.take(np.flatnonzero(~np.isin(rows.form, found.form))),
+                set(found.cognateset),
+            )
+            sets = [f"{set_}-earlier" if set_ in taken else set_ for set_ in rows.cognateset]
+            found = Judgements.joined(found, replace(rows, cognateset=sets))
+    return found
 
 
 def read_judgements(rows: Component, forms: Component, wordlist: Wordlist) -> Judgements:
@@ -41,7 +75,7 @@ def read_judgements(rows: Component, forms: Component, wordlist: Wordlist) -> Ju
     def optional(term: str) -> list[str]:
         return rows.cells(term) or [""] * count
 
-    sets = rows.first_items("cognatesetReference") or [""] * count
+    sets = rows.first_items("cognatesetReference") or optional("Cognacy")
     separator = rows.separator("alignment") or " "
     judgements = Judgements(
         form,

@@ -13,7 +13,7 @@ from zlib import crc32
 
 import numpy as np
 
-from ..columns import NO_SEGMENT, trace
+from ..alignment.columns import NO_SEGMENT, trace
 from ..judgements import EXPERT, Judgements, Slice
 from ..morphemes import is_boundary, marked_morphemes
 from ..wordlist import Catalogue, Wordlist

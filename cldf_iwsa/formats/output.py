@@ -87,7 +87,7 @@ def write_dataset(
     metadata = package.metadata()
     mend_metadata(metadata)
     metadata["dc:conformsTo"] = TERMS + "Wordlist"
-    _give_up_cognate_roles(source, metadata)
+    _give_up_cognate_roles(source, metadata, brings_inferred=not judgements.is_expert.all())
     name = package.metadata_path.name if package.metadata_path else "Wordlist-metadata.json"
     with new_folder(output, force) as folder, paused_collector():
         carry_over(package, metadata, folder)
@@ -114,8 +114,8 @@ def write_dataset(
     return output / name
 
 
-def _give_up_cognate_roles(source: Source, metadata: Json) -> None:
-    """Earlier cognate tables stay as plain tables, unless they hold only sets that we inferred."""
+def _give_up_cognate_roles(source: Source, metadata: Json, brings_inferred: bool) -> None:
+    """Earlier cognate tables stay as plain tables; only inferred sets replace inferred sets."""
     ours = [table for table in metadata["tables"] if table.get("dc:creator") == schema.GENERATOR]
     current = [table for table in ours if table.get("dc:conformsTo") in _REPLACED_ROLES]
     urls = {table["url"] for table in current}
@@ -126,7 +126,7 @@ def _give_up_cognate_roles(source: Source, metadata: Json) -> None:
         for key in table.get("tableSchema", {}).get("foreignKeys", [])
     )
     cognates = source.package.component("CognateTable") if current else None
-    if cognates and not is_referred_to:
+    if cognates and brings_inferred and not is_referred_to:
         has_experts = read_judgements(cognates, source.forms, source.wordlist).is_expert.any()
         if not has_experts and cognates.table.header == [c["name"] for c in _COGNATE_COLUMNS]:
             metadata["tables"] = [table for table in metadata["tables"] if table not in current]

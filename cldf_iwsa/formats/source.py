@@ -14,7 +14,7 @@ from ..memory import paused_collector
 from ..wordlist import Wordlist
 from . import flat
 from .cldf import Component, Package, as_json, module_of, read_metadata
-from .cognates import judgement_tables, read_judgements
+from .cognates import all_expert_rows, judgement_tables, read_judgements
 from .forms import read_wordlist
 from .tables import stored_file
 
@@ -48,14 +48,18 @@ class Source:
 
         A set `0` that runs across concepts is dropped as a placeholder, unless `as_written`.
         """
-        for table in judgement_tables(self.package):
-            with paused_collector():
-                found = read_judgements(table, self.forms, self.wordlist)
+        tables = (
+            read_judgements(table, self.forms, self.wordlist)
+            for table in judgement_tables(self.package)
+        )
+        with paused_collector():
             if kind == "expert":
-                found = found.take(np.flatnonzero(found.is_expert))
-            if len(found) and not (kind == "inferred" and found.is_expert.all()):
-                return found if as_written else self._without_placeholder(found)
-        return None
+                found = all_expert_rows(tables)
+            else:
+                found = next(
+                    (t for t in tables if len(t) and not (kind and t.is_expert.all())), None
+                )
+        return found if found is None or as_written else self._without_placeholder(found)
 
     def judgements(self, kind: Kind | None = None, as_written: bool = False) -> Judgements:
         found = self.find_judgements(kind, as_written)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..alignment.columns import NO_SEGMENT, Columns
 from ..arrays import Array, factorise, offsets_of, ranges
-from ..columns import NO_SEGMENT, Columns
 from ..judgements import UNJUDGED, Judgements
 from ..wordlist import Wordlist
 from ..words import Words

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ..alignment.columns import columns_of
 from ..arrays import Array, factorise
 from ..attestations import sounds_of
-from ..columns import columns_of
 from ..comparison import Comparison
 from ..exports.information import by_segment
 from ..formats.source import Source

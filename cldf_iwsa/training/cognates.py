@@ -33,6 +33,8 @@ MOST_LANGUAGES = 45
 LEAST_PAIRS = 100
 _OPTIONS = Options(CALIBRATED)
 _GAP_BONUS = 0.5
+# On families that it has not seen, the model's log odds run low by about this much.
+_NEW_FAMILY_BONUS = 0.2
 
 
 def train(
@@ -104,13 +106,15 @@ def train(
     graphs = from_each(
         lambda lesson, scorer: lesson.graph_examples(scorer, scorer.weigh_all()), "Weighing pairs"
     )
-    adopt(graph_network=fit_network(Examples.joined(graphs), seed, unseen(graph.FEATURES)))
+    network = fit_network(Examples.joined(graphs), seed, unseen(graph.FEATURES))
+    network.output[-1] += _NEW_FAMILY_BONUS
+    adopt(graph_network=network)
     placements = Examples.joined(from_each(_confidence_examples, "Clustering"))
     return adopt(confidence_network=fit_network(placements, seed))
 
 
 def _count_prior(lessons: Sequence[Lesson]) -> Array:
-    """Log odds for sound classes, from cognates aligned first by identity and then by these odds."""
+    """Log odds for sound classes, from cognates aligned by identity and then by these odds."""
     size = len(positions.CLASSES)
     is_vowel = np.arange(size) >= positions.FIRST_VOWEL
     table = np.where(np.equal.outer(is_vowel, is_vowel), -0.5, -4) + 2.5 * np.eye(size)

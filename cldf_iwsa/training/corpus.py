@@ -19,11 +19,12 @@ _CREDITS = {"title": "dc:title", "citation": "dc:bibliographicCitation", "licenc
 
 def train_model(
     datasets: Sequence[Any], *, without_families: Collection[str] = (), seed: int = 0,
-    threads: int | None = None, progress: bool = False,
+    threads: int | None = None, progress: bool = False, hidden: Sequence[str] = (),
 ) -> Model:  # fmt: skip
     """Train the calibrated method on datasets with experts' judgements.
 
-    `without_families` leaves out languages by the LanguageTable's Family.
+    `without_families` leaves out languages by the LanguageTable's Family. For `hidden`, see
+    `train`.
     """
     wordlists, credits = [], []
     for source in map(open_source, datasets):
@@ -36,7 +37,7 @@ def train_model(
             properties = source.package.properties
             credit = {key: properties[name] for key, name in _CREDITS.items() if name in properties}
             credits.append({"name": source.name, "family": main_family, **credit})
-    parameters = train(wordlists, seed, Workers(threads, progress))
+    parameters = train(wordlists, seed, Workers(threads, progress), hidden)
     provenance = {"trained by": f"cldf_iwsa {__version__}", "seed": seed, "datasets": credits}
     return Model(CALIBRATED, replace(parameters, provenance=provenance))
 

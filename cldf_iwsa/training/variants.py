@@ -35,7 +35,8 @@ class Judged(NamedTuple):
 
 def mixed(parts: Sequence[Judged]) -> Judged:
     """Unrelated wordlists as one. It does not matter which concepts meet: no words are cognate."""
-    languages, concepts, segments, labels = [], [], [], []
+    languages, concepts, labels = [], [], []
+    segments: list[list[str]] = []
     for number, (wordlist, sets, _) in enumerate(parts):
         forms = wordlist.usable
         languages += (wordlist.language[forms] * len(parts) + number).tolist()
@@ -44,27 +45,47 @@ def mixed(parts: Sequence[Judged]) -> Judged:
         labels.append(
             np.where(sets[forms] == UNJUDGED, UNJUDGED, sets[forms] * len(parts) + number)
         )
+    return Judged(_wordlist(languages, concepts, segments), np.concatenate(labels), parts[0].family)
+
+
+def diluted(judged: Judged, times: int, random: np.random.Generator) -> Judged:
+    """With further concepts in which nothing is cognate, as there are many in a long list.
+
+    They hold each language's own words again, shuffled, and are left unjudged.
+    """
+    wordlist, forms = judged.wordlist, judged.wordlist.usable
+    language, concept = wordlist.language[forms], wordlist.concept[forms]
+    places = np.argsort(language, kind="stable")
+    concepts = [concept]
+    for copy in range(1, times + 1):
+        concepts.append(np.empty_like(concept))
+        shuffled = concept[np.lexsort((random.random(len(forms)), language))]
+        concepts[-1][places] = shuffled + copy * len(wordlist.concepts)
+    segments = list(map(wordlist.segments_of, forms.tolist())) * (times + 1)
+    labels = np.pad(judged.labels[forms], (0, times * len(forms)), constant_values=UNJUDGED)
+    longer = _wordlist(language.tolist() * (times + 1), np.concatenate(concepts).tolist(), segments)
+    return Judged(longer, labels, judged.family)
+
+
+def _wordlist(languages: list[int], concepts: list[int], segments: list[list[str]]) -> Wordlist:
     ids = [str(form) for form in range(len(segments))]
-    wordlist = Wordlist.from_columns(ids, map(str, languages), map(str, concepts), segments)
-    return Judged(wordlist, np.concatenate(labels), parts[0].family)
+    return Wordlist.from_columns(ids, map(str, languages), map(str, concepts), segments)
 
 
 def variants(
     whole: Judged, others: Sequence[Judged], random: np.random.Generator
 ) -> Iterator[Judged]:
-    """The wordlist with very few languages, with few concepts, and among unrelated languages."""
+    """The wordlist with very few languages, with few concepts, among strangers, and made long."""
+
+    def between(least: int, most: int) -> int:
+        return int(random.integers(least, most + 1))
+
     yield whole.cut(random, 2)
-    yield whole.cut(random, int(random.integers(3, 6)))
-    yield whole.cut(random, int(random.integers(3, 16)), int(random.integers(10, 50)))
+    yield whole.cut(random, between(3, 5))
+    yield whole.cut(random, between(3, 15), between(10, 50))
     strangers = [each for each in others if each.family != whole.family]
-    drawn = {
-        each.family: each
-        for each in map(strangers.__getitem__, random.permutation(len(strangers))[:3])
-    }
-    if drawn:
-        yield mixed(
-            [
-                each.cut(random, int(random.integers(4, 16)), 150)
-                for each in (whole, *drawn.values())
-            ]
-        )
+    picked = random.permutation(len(strangers))[: between(1, 8)]
+    drawn = {strangers[index].family: strangers[index] for index in picked}.values()
+    own = whole.cut(random, between(6, 20), 120)
+    yield mixed([own, *(each.cut(random, between(2, 10), 120) for each in drawn)])
+    yield diluted(whole.cut(random, between(4, 14)), between(1, 3), random)

@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from ..judgements import Judgements
+from ..words import GAP
 from .columns import BRACKETS, NO_SEGMENT, trace
-from .words import GAP
 
 Cells = Sequence[str]
 
@@ -43,3 +45,23 @@ def repaired(
             placed[row] = {**brackets, **{columns[n]: fresh[row][n] for n in own}}
     order = sorted({column for each in placed.values() for column in each})
     return {row: [each.get(column, GAP) for column in order] for row, each in placed.items()}
+
+
+def around_given(given: Judgements, fresh: Judgements) -> Judgements:
+    """The `fresh` alignments of the same rows, rebuilt around the valid ones among the `given`."""
+    rows_of = defaultdict(list)
+    for row, set_ in enumerate(given.cognateset):
+        rows_of[set_].append(row)
+    alignments = list(fresh.alignment)
+    for rows in rows_of.values():
+        if not any(given.alignment[row] for row in rows):
+            continue
+        new = {row: fresh.alignment[row].split() for row in rows}
+        segments = {row: [cell for cell in cells if cell != GAP] for row, cells in new.items()}
+        old = {row: given.alignment[row].split() for row in rows if given.alignment[row]}
+        kept = {row: cells for row, cells in old.items() if trace(cells, segments[row]) is not None}
+        if len(set(map(len, kept.values()))) == 1:
+            aligned = repaired(segments, kept, new)
+            for row in rows:
+                alignments[row] = " ".join(aligned.get(row, []))
+    return replace(fresh, alignment=alignments)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .alignment.sets import align_judgements
-from .arrays import Array, factorise, offsets_of
-from .judgements import Judgements
-from .memory import paused_collector
-from .parallel import Workers
-from .wordlist import Wordlist
-from .words import GAP
+from ..arrays import Array, factorise, offsets_of
+from ..judgements import Judgements
+from ..memory import paused_collector
+from ..parallel import Workers
+from ..wordlist import Wordlist
+from ..words import GAP
+from .sets import align_judgements
 
 # EDICTOR puts these round columns that an expert finds unalignable.
 BRACKETS = ("(", ")")
