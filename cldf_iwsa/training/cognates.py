@@ -34,7 +34,7 @@ LEAST_PAIRS = 100
 _OPTIONS = Options(CALIBRATED)
 _GAP_BONUS = 0.5
 # On families that it has not seen, the model's log odds run low by about this much.
-_NEW_FAMILY_BONUS = 0.2
+_NEW_FAMILY_BONUS = 0.1
 
 
 def train(

@@ -1,10 +1,11 @@
-"""Wordlists of shapes that judged datasets rarely have, cut and joined from those that they do."""
+"""Wordlists of shapes that judged datasets rarely have, made from those that they do."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from .. import sounds
 from ..arrays import Array
 from ..judgements import UNJUDGED
 from ..wordlist import Wordlist
@@ -67,6 +68,57 @@ def diluted(judged: Judged, times: int, random: np.random.Generator) -> Judged:
     return Judged(longer, labels, judged.family)
 
 
+def affixed(judged: Judged, random: np.random.Generator) -> Judged:
+    """With a few affixes on the words of some concepts. They leave the cognate sets as they were.
+
+    An affix is the end of each language's word for one concept, so it varies as real ones do.
+    """
+    wordlist, forms = judged.wordlist, judged.wordlist.usable
+    language, concept = wordlist.language[forms].tolist(), wordlist.concept[forms].tolist()
+    stems = list(map(wordlist.segments_of, forms.tolist()))
+    segments = list(stems)
+    for source in random.choice(concept, 3):
+        length, is_suffix, mark = (
+            random.integers(2, 5),
+            random.random() < 0.7,
+            ["+"] * random.integers(2),
+        )
+        affixes = {
+            language[i]: stems[i][-length:] for i in range(len(forms)) if concept[i] == source
+        }
+        takes_it = random.random(len(wordlist.concepts)) < random.uniform(0.03, 0.3)
+        for i in np.flatnonzero(
+            takes_it[concept] & (random.random(len(forms)) < random.uniform(0.5, 1))
+        ):
+            if affix := affixes.get(language[i]):
+                segments[i] = (
+                    segments[i] + mark + affix if is_suffix else affix + mark + segments[i]
+                )
+    return Judged(_wordlist(language, concept, segments), judged.labels[forms], judged.family)
+
+
+def shifted(judged: Judged, random: np.random.Generator) -> Judged:
+    """With regular sound changes in each language, as if the family were older."""
+    wordlist, forms = judged.wordlist, judged.wordlist.usable
+    language, concept = wordlist.language[forms].tolist(), wordlist.concept[forms].tolist()
+    used = {segment for form in forms.tolist() for segment in wordlist.segments_of(form)}
+    kinds = {segment: [sound.kind for sound in sounds.parse(segment)] for segment in sorted(used)}
+    series = [[each for each in kinds if kinds[each] == [kind]] for kind in ("consonant", "vowel")]
+    rate = random.uniform(0.05, 0.3)
+    shifts = {
+        (each, segment): alike[random.integers(len(alike))]
+        for each in sorted(set(language))
+        for alike in series
+        for segment in alike
+        if random.random() < rate
+    }
+    segments = [
+        [shifts.get((each, segment), segment) for segment in wordlist.segments_of(form)]
+        for each, form in zip(language, forms.tolist(), strict=True)
+    ]
+    return Judged(_wordlist(language, concept, segments), judged.labels[forms], judged.family)
+
+
 def _wordlist(languages: list[int], concepts: list[int], segments: list[list[str]]) -> Wordlist:
     ids = [str(form) for form in range(len(segments))]
     return Wordlist.from_columns(ids, map(str, languages), map(str, concepts), segments)
@@ -75,7 +127,7 @@ def _wordlist(languages: list[int], concepts: list[int], segments: list[list[str
 def variants(
     whole: Judged, others: Sequence[Judged], random: np.random.Generator
 ) -> Iterator[Judged]:
-    """The wordlist with very few languages, with few concepts, among strangers, and made long."""
+    """The wordlist cut small, among unrelated languages, made long, affixed, and aged."""
 
     def between(least: int, most: int) -> int:
         return int(random.integers(least, most + 1))
@@ -89,3 +141,7 @@ def variants(
     own = whole.cut(random, between(6, 20), 120)
     yield mixed([own, *(each.cut(random, between(2, 10), 120) for each in drawn)])
     yield diluted(whole.cut(random, between(4, 14)), between(1, 3), random)
+    for _ in range(4):
+        yield affixed(whole.cut(random, between(6, 16)), random)
+    for _ in range(2):
+        yield shifted(whole.cut(random, between(6, 16)), random)
