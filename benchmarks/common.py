@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -81,6 +82,7 @@ def process(
     return Process(min(run.seconds for run in runs), max(run.peak_mb for run in runs))
 
 
+@cache
 def lexstat(dataset: Path, reuse: bool = False, distances: bool = False) -> dict[str, Any]:
     """What `benchmarks.lexstat` records for a dataset; with `reuse`, from its last run here."""
     RESULTS.mkdir(exist_ok=True)

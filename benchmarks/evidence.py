@@ -22,7 +22,6 @@ TWINS = ("sidwellbahnaric", "mcelhanonhuon", "saenkoromance", "starostintujia", 
 # Parts of the names of the features that the networks are kept from seeing.
 HIDDEN = {
     "the two languages' correspondences": ("sounds ", "contexts "),
-    "correspondences by place in the morpheme": ("contexts ",),
     "the concept's other words": (
         "neighbours", "relatives", "degree", "nearest", "merge", "best path", "overlap", "rival",
         "concept's",

@@ -12,6 +12,7 @@ import random
 import sys
 import time
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,7 @@ class _KeepsMatrices(Partial):
         return iter(self.kept[keywords["method"]])
 
 
+@cache
 def lingpy_partial(dataset: Path, reuse: bool = True, grid: bool = True) -> dict[str, Any]:
     """The record for a dataset; with `reuse`, from its last run here.
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import InputError
+from .memory import rare_collections
 from .options import CLUSTERINGS, DEFAULT_METHOD, DEFAULT_PAIR_CANDIDATES, METHODS
 from .scoring.names import FILES_HELP, SOUND_SCORERS
 
@@ -44,7 +45,8 @@ def command(run: Run) -> Run:
         # Being terminated then cleans up unfinished output, as Ctrl-C does.
         handler = signal.signal(signal.SIGTERM, signal.default_int_handler) if is_main else None
         try:
-            return run(args) or 0
+            with rare_collections():
+                return run(args) or 0
         except KeyboardInterrupt:
             return _fail("Interrupted.", 130)
         except InputError as error:

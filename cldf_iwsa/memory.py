@@ -1,5 +1,6 @@
 """Keeping Python's own memory management out of the way."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,3 +16,15 @@ def paused_collector() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """For a whole command, whose imports make many objects that never become garbage."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # Nor is it any use to search them as the process ends.
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

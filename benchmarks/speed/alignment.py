@@ -1,4 +1,4 @@
-"""Aligning pairs and cognate sets, and training sound vectors."""
+"""Aligning pairs and cognate sets."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -47,7 +47,3 @@ def rows(case: Case) -> Iterator[Row]:
         yield Row(f"align all sets, {scorer}", "Python", seconds(work, repeats=10), peer)
     whole = process(CLDFBENCH, "iwsa.align", case.judged, "--output", "aligned")
     yield Row("align all sets", "command", whole.seconds, None, whole.peak_mb)
-    for method in ("phon2vec", "nn", "rnn"):
-        options = "--method", method, "--output", "vectors.txt"
-        whole = process(CLDFBENCH, "iwsa.embed", case.dataset, *options, repeats=1)
-        yield Row(f"embed, {method}", "command", whole.seconds, None, whole.peak_mb)
