@@ -1,12 +1,15 @@
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cldf_iwsa import InputError, detect
+from cldf_iwsa.calibrated import placement
 from cldf_iwsa.evaluation import bcubed, expert_labels
 from cldf_iwsa.formats.source import open_source
+from cldf_iwsa.judgements import UNJUDGED
 
 from .datasets import example_rows, read_output, write_cldf
 
@@ -126,3 +129,22 @@ def test_a_review_does_not_hide_the_authors_own_judgements(iwsa, tmp_path):
     (tmp_path / "review.tsv").write_text("\n".join(map("\t".join, rows)), "utf-8")
     assert iwsa("merge", "sets", "review.tsv", "--output", "reviewed").status == 0
     assert detect("reviewed", extend=True).judgements.is_expert.sum() == 174 + 4
+
+
+def test_placement_is_learnt_even_where_sounds_mislead():
+    """Words that all look alike, of which the experts join only a few."""
+    labels = np.array([0, 0, *range(1, 11)])
+    random = np.random.default_rng(0)
+    concepts = [
+        placement.Concept(
+            random.uniform(0, 0.01, (12, 12)),
+            random.permutation(labels),
+            np.arange(12),
+            np.ones((12, 12)),
+        )
+        for _ in range(200)
+    ]
+    hidden = concepts[0]._replace(labels=np.array([UNJUDGED, *labels[1:]]))
+    placed, chance = placement.place(hidden, placement.learn_weights(concepts), 0.55)
+    assert placed[0] == UNJUDGED
+    assert chance[0] > 0.6

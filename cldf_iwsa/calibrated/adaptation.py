@@ -62,7 +62,11 @@ class AdaptingScorer(CalibratedScorer):
         counts *= min(words.lengths.mean() * links / max(counts.sum(), 1), 1)
         scores = updated_scores(prior, counts, _PRIOR_WEIGHT).astype(np.float32)
         scores[0] = scores[:, 0] = prior[0]
-        super().__init__(wordlist, words, information, parameters, workers, scores, labels)
+        # Counts from judgements look unlike counts from guesses. Networks tuned on the one would
+        # misread the other, so judgements are counted only if all languages have their share.
+        judged = np.bincount(words.language, labels != UNJUDGED) / np.bincount(words.language)
+        counted = labels if judged.min() >= judged.max() / 2 else None
+        super().__init__(wordlist, words, information, parameters, workers, scores, counted)
 
     def score(self) -> PairStore:
         lesson = self._lesson

@@ -28,7 +28,7 @@ _FEATURES = {
 }
 _RIDGE = 3.0
 _KINSHIP_POWER = 8  # leaves weight only on the closest languages
-_NEWTON_STEPS = 8
+_NEWTON_STEPS, _MOST_HALVINGS = 10, 8
 _MOST_CANDIDATES = 8
 
 
@@ -93,7 +93,7 @@ def _candidates(concept: Concept, placed: Array, hide_language: bool) -> tuple[A
 
 def _odds(sets: Array, features: Array, weights: Array) -> Array:
     """The odds of each candidate against a new set."""
-    return np.exp(np.minimum(features @ weights, 50)) * (sets != UNJUDGED)
+    return np.exp(np.minimum(features @ weights, 600)) * (sets != UNJUDGED)
 
 
 def learn_weights(concepts: Iterable[Concept]) -> Array:
@@ -108,15 +108,23 @@ def learn_weights(concepts: Iterable[Concept]) -> Array:
     sets, features, is_own = map(np.concatenate, zip(*cases, strict=True))
     flat, weights = features.reshape(-1, len(start)), start
     ridge = _RIDGE * np.eye(len(start))
-    for step in range(_NEWTON_STEPS):
+
+    def fit(weights: Array) -> float:
+        odds, moved = _odds(sets, features, weights), weights - start
+        own = (features[is_own] @ weights).sum()
+        return float(own - np.log1p(odds.sum(axis=1)).sum() - moved @ ridge @ moved / 2)
+
+    for _ in range(_NEWTON_STEPS):
         odds = _odds(sets, features, weights)
         chance = odds / (1 + odds.sum(axis=1, keepdims=True))
         expected = np.einsum("wc,wcf->wf", chance, features)
         gradient = np.einsum("c,cf->f", (is_own - chance).ravel(), flat) - ridge @ (weights - start)
         curvature = np.einsum("cf,cg->fg", flat * chance.reshape(-1, 1), flat)
         curvature += ridge - np.einsum("wf,wg->fg", expected, expected)
-        # Full steps overshoot while the weights are still far off.
-        weights = weights + np.linalg.solve(curvature, gradient) * min(1, (step + 1) / 4)
+        step, reached = np.linalg.solve(curvature, gradient), fit(weights)
+        # A full step can overshoot by far where the experts often disagree with the sounds.
+        steps = (weights + step / 2**halvings for halvings in range(_MOST_HALVINGS))
+        weights = next((each for each in steps if fit(each) > reached), weights)
     return weights
 
 
