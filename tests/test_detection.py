@@ -2,6 +2,7 @@
 
 import random
 import zipfile
+from pathlib import Path
 
 import lingpy
 import numpy as np
@@ -155,3 +156,12 @@ def test_damaged_and_newer_models_are_refused(tmp_path):
 
 def test_every_public_name_loads():
     assert all(callable(getattr(cldf_iwsa, name)) for name in cldf_iwsa.__all__)
+
+
+@pytest.mark.parametrize("method", ["calibrated", "iwdsc"])
+def test_a_model_of_format_1_still_opens_and_judges(method):
+    """These were fitted to the example's first ten concepts."""
+    model = Model.load(Path(__file__).parent / "stored" / f"model-1-{method}.zip")
+    assert (model.method, len(model.entries)) == (method, 60)
+    set_of = detect(as_wordlist(example_rows()[60:]), model=model).set_of
+    assert set_of["English-blood"] == set_of["Swedish-blood"] != set_of["Italian-blood"]
