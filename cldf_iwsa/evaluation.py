@@ -9,10 +9,11 @@ from .arrays import Array
 from .comparison import Comparison
 from .detection import detect
 from .errors import InputError
+from .extension import at_words
 from .formats.source import Source, open_source
 from .judgements import UNJUDGED, Judgements
 from .morphemes import is_boundary
-from .wordlist import Wordlist
+from .wordlist import NOT_SELECTED, Wordlist
 
 
 class Curve(NamedTuple):
@@ -45,9 +46,7 @@ def evaluate(
         return score_sets(wordlist, experts, found)
     # A bare wordlist has no judgements for the method to see.
     result = detect(wordlist, partial=partial or experts.is_by_morpheme, **options)
-    # The words of a saved model follow the wordlist's own, and are not judged.
-    truth = np.append(experts.segment_labels(wordlist), UNJUDGED)
-    of_words = truth[np.minimum(result.comparison.words.spans.start, len(truth) - 1)]
+    of_words = at_words(experts.segment_labels(wordlist), result.comparison.words)
     curve = precision_recall(*judged_pairs(result.comparison, of_words))
     return {
         **score_sets(wordlist, experts, result.judgements),
@@ -79,7 +78,7 @@ def _items(wordlist: Wordlist, experts: Judgements) -> Array:
         marks = np.array([is_boundary(each) for each in wordlist.segment_types])[wordlist.segments]
         changes = np.diff(experts.row_of_segments(wordlist), prepend=UNJUDGED) != 0
         begins = (begins | changes | np.roll(marks, 1)) & ~marks
-    unselected = [each for each, why in wordlist.left_out.items() if why == "not selected"]
+    unselected = [each for each, why in wordlist.left_out.items() if why == NOT_SELECTED]
     return np.flatnonzero(begins & ~np.isin(form, unselected))
 
 

@@ -13,6 +13,11 @@ from .words import Words
 _APART = 1e12
 
 
+def at_words(of_segments: Array, words: Words) -> Array:
+    """Each word's value at its first segment. A saved model's words lie beyond: unjudged."""
+    return np.append(of_segments, UNJUDGED)[np.minimum(words.spans.start, len(of_segments))]
+
+
 @dataclass(frozen=True, eq=False)
 class Given:
     """The experts' judgements, and how they bear on the words that are compared."""
@@ -23,9 +28,7 @@ class Given:
 
     @classmethod
     def of(cls, judgements: Judgements, wordlist: Wordlist, words: Words) -> "Given":
-        # The words of a saved model follow the wordlist's own, and no row covers them.
-        row_at = np.append(judgements.row_of_segments(wordlist), UNJUDGED)
-        rows = row_at[np.minimum(words.spans.start, len(wordlist.segments))]
+        rows = at_words(judgements.row_of_segments(wordlist), words)
         judged = np.flatnonzero(rows != UNJUDGED)
         sets = (judgements.cognateset[row] for row in rows[judged].tolist())
         labels = np.full(len(words), UNJUDGED)

@@ -78,17 +78,22 @@ class Judgements:
         }
         return len(parts) > len({form for form, _ in parts})
 
+    def positions(self, wordlist: Wordlist, sliced: bool) -> tuple[Array, Array]:
+        """The rows' places in the wordlist's `segments`, row after row, and how many each has.
+
+        Unless `sliced`, each row covers its whole form.
+        """
+        starts, lengths = wordlist.offsets[self.form], np.diff(wordlist.offsets)[self.form]
+        if not sliced:
+            return ranges(starts, lengths), lengths
+        parts = [part or range(n) for part, n in zip(self.slice, lengths.tolist(), strict=True)]
+        lengths = np.fromiter(map(len, parts), np.int64, len(parts))
+        within = np.fromiter(chain.from_iterable(parts), np.int64)
+        return np.repeat(starts, lengths) + within, lengths
+
     def row_of_segments(self, wordlist: Wordlist) -> Array:
         """For each of the wordlist's `segments`, the first row that covers it, or `UNJUDGED`."""
-        starts, lengths = wordlist.offsets[self.form], np.diff(wordlist.offsets)[self.form]
-        if self.is_by_morpheme:
-            parts = [part or range(n) for part, n in zip(self.slice, lengths.tolist(), strict=True)]
-            lengths = np.fromiter(map(len, parts), np.int64, len(parts))
-            positions = np.repeat(starts, lengths) + np.fromiter(
-                chain.from_iterable(parts), np.int64
-            )
-        else:
-            positions = ranges(starts, lengths)
+        positions, lengths = self.positions(wordlist, self.is_by_morpheme)
         rows = np.full(len(wordlist.segments), len(self))
         np.minimum.at(rows, positions, np.repeat(np.arange(len(self)), lengths))
         return np.where(rows < len(self), rows, UNJUDGED)

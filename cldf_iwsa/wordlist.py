@@ -13,6 +13,7 @@ from . import sounds
 from .arrays import Array, factorise, offsets_of, row_sums
 from .errors import InputError
 
+NOT_SELECTED = "not selected"
 MAX_SEGMENTS = 100
 MAX_SYMBOLS_IN_FORM = 2 * MAX_SEGMENTS  # The paper's methods align length and some marks apart.
 NO_SEGMENTS, NOT_IPA = "no segments", "segments that are not IPA"
@@ -159,7 +160,7 @@ class Wordlist:
                 wanted &= np.isin(column, [i for n in listed for i in catalogue.find(n, what)])
         if wanted.all():
             return self
-        others = dict.fromkeys(np.flatnonzero(~wanted).tolist(), "not selected")
+        others = dict.fromkeys(np.flatnonzero(~wanted).tolist(), NOT_SELECTED)
         return replace(self, left_out={**self.left_out, **others})
 
 

@@ -1,11 +1,10 @@
 """The alignments of a dataset's cognate sets."""
 
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
-from ..arrays import Array, factorise, offsets_of, ranges, row_sums
+from ..arrays import Array, factorise, offsets_of, row_sums
 from ..judgements import Judgements
 from ..parallel import Workers
 from ..scoring.similarities import Scorer
@@ -39,13 +38,7 @@ def align_judgements(
 def _sequences(wordlist: Wordlist, judgements: Judgements) -> tuple[Array, Sequences]:
     """The rows that can be aligned, and their segments."""
     form = judgements.form
-    starts, lengths = wordlist.offsets[form], np.diff(wordlist.offsets)[form]
-    if judgements.is_partial:
-        parts = [s or range(n) for s, n in zip(judgements.slice, lengths.tolist(), strict=True)]
-        lengths = np.fromiter(map(len, parts), np.int64, len(parts))
-        positions = np.repeat(starts, lengths) + np.fromiter(chain.from_iterable(parts), np.int64)
-    else:
-        positions = ranges(starts, lengths)
+    positions, lengths = judgements.positions(wordlist, judgements.is_partial)
     segments = wordlist.segments[positions]
     is_kept = np.array([each != GAP for each in wordlist.segment_types], bool)[segments]
     counts = row_sums(is_kept, offsets_of(lengths))
