@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cldf_iwsa.comparison import Comparison
-from cldf_iwsa.evaluation import bcubed
-from cldf_iwsa.grouping import find_sets
-from cldf_iwsa.judgements import UNJUDGED, Judgements
+from cldf_iwsa._compute.parallel import Workers
+from cldf_iwsa.cognates.comparison import Comparison
+from cldf_iwsa.cognates.evaluation import bcubed
+from cldf_iwsa.cognates.grouping import find_sets
+from cldf_iwsa.cognates.result import Result
+from cldf_iwsa.data.judgements import UNJUDGED, Judgements
+from cldf_iwsa.data.wordlist import Wordlist
 from cldf_iwsa.model import Model
 from cldf_iwsa.options import Options
-from cldf_iwsa.parallel import Workers
-from cldf_iwsa.result import Result
-from cldf_iwsa.wordlist import Wordlist
 
 from .common import parser_for, print_table, read_tsv
 from .held_out import judged_wordlist, model_without

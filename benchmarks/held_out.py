@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 import cldf_iwsa
-from cldf_iwsa.evaluation import expert_labels
+from cldf_iwsa.cognates.evaluation import expert_labels
+from cldf_iwsa.data.wordlist import Wordlist
 from cldf_iwsa.formats.source import Source, open_source
 from cldf_iwsa.model import Model
-from cldf_iwsa.wordlist import Wordlist
 
 from .common import RESULTS, read_tsv
 

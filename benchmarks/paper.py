@@ -7,9 +7,15 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from cldf_iwsa import clustering, detect
-from cldf_iwsa.evaluation import Curve, bcubed, expert_labels, judged_pairs, precision_recall
+from cldf_iwsa.cognates.evaluation import (
+    Curve,
+    bcubed,
+    expert_labels,
+    judged_pairs,
+    precision_recall,
+)
+from cldf_iwsa.data.judgements import UNJUDGED
 from cldf_iwsa.formats.source import open_source
-from cldf_iwsa.judgements import UNJUDGED
 
 from .common import RESULTS, lexstat, parser_for, print_table
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from cldf_iwsa import evaluate
-from cldf_iwsa.evaluation import score_sets
+from cldf_iwsa.cognates.evaluation import score_sets
+from cldf_iwsa.data.judgements import Judgements
 from cldf_iwsa.formats.source import Source, open_source
-from cldf_iwsa.judgements import Judgements
 
 from .common import parser_for, print_table, read_tsv
 from .held_out import model_without

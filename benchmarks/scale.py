@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from cldf_iwsa import detect, evaluate
-from cldf_iwsa.alignment.batch import Layout
-from cldf_iwsa.pairs import Tile
+from cldf_iwsa.pairwise.layout import Layout
+from cldf_iwsa.pairwise.pairs import Tile
 
 from .common import CLDFBENCH, print_table, process, seconds
 

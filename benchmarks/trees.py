@@ -17,11 +17,11 @@ from pathlib import Path
 import numpy as np
 
 from cldf_iwsa import detect, export, tree
+from cldf_iwsa.data.judgements import Judgements
 from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.formats.trees import read_tree
-from cldf_iwsa.judgements import Judgements
-from cldf_iwsa.trees.subject import Subject
-from cldf_iwsa.trees.topology import Topology
+from cldf_iwsa.phylogeny.subject import Subject
+from cldf_iwsa.phylogeny.topology import Topology
 
 from .common import lexstat, parser_for, print_table
 from .held_out import family_of, model_without

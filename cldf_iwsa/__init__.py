@@ -7,10 +7,10 @@ __version__ = "0.1.0"
 
 # Every start of cldfbench imports this package, so the public names load on first use.
 _MODULE_OF = {
-    "detect": "detection",
-    "Result": "result",
+    "detect": "cognates.detection",
+    "Result": "cognates.result",
     "Model": "model",
-    "evaluate": "evaluation",
+    "evaluate": "cognates.evaluation",
     "upgma": "clustering",
     "infomap": "clustering",
     "InputError": "errors",
@@ -20,8 +20,8 @@ _MODULE_OF = {
     "IWDSC": "compat.lexstat",
     "Partial": "compat.partial",
     "export": "exports.api",
-    "tree": "trees.api",
-    "merge": "merging",
+    "tree": "phylogeny.api",
+    "merge": "review.merging",
     "write_report": "report.api",
 }
 __all__ = list(_MODULE_OF)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .arrays import Array
+from ._compute.arrays import Array
+from ._compute.jit import kernel
 from .errors import InputError
-from .jit import kernel
 
 if TYPE_CHECKING:
     import networkx

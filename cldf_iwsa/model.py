@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array
-from .calibrated.parameters import Parameters
-from .formats.archive import damaged, read_archive, write_archive
+from ._compute.arrays import Array
+from .data.wordlist import Wordlist
+from .formats.files.archive import damaged, read_archive, write_archive
+from .methods.calibrated.parameters import Parameters
 from .options import CALIBRATED, METHODS
-from .wordlist import Wordlist
-from .words import Words
+from .pairwise.words import Words
 
 SHIPPED = Path(__file__).parent / "models" / "calibrated.zip"
 

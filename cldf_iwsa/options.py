@@ -1,9 +1,11 @@
 """What the user can choose. Commands import this at start-up, so it imports nothing heavy."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
-from .errors import InputError
+from .errors import InputError, check_choice
 
 
 class Method(NamedTuple):
@@ -68,3 +70,63 @@ class Options:
         """The threshold in force."""
         own = self.switches.thresholds[CLUSTERINGS.index(self.cluster)]
         return own if self.threshold is None else self.threshold
+
+
+# The first of each is the default.
+CODING_CHOICES = {
+    "loans": ("missing", "singleton", "keep"),
+    "synonyms": ("all", "first"),
+    "doubtful": ("keep", "missing"),
+    "singletons": ("keep", "drop"),
+    "spanning": ("split", "merge"),
+}
+LABELS = ("name", "id", "glottocode")
+DISTANCES = ("cognates", "words")
+ALGORITHMS = ("nj", "upgma")
+TREE_FORMATS = ("text", "newick", "svg", "cldf")
+DEFAULT_BOOTSTRAP = 100
+
+
+def tree_format(format: str | None, output: Path | None) -> str:
+    """The chosen format, or else the one that suits the output."""
+    by_suffix = {".svg": "svg", ".txt": "text"}
+    format = format or (by_suffix.get(output.suffix.lower(), "newick") if output else "text")
+    check_choice(format, TREE_FORMATS, "format")
+    return format
+
+
+@dataclass(frozen=True)
+class Coding:
+    """Which judgements count, and how they become characters."""
+
+    languages: Iterable[str] | None = None
+    concepts: Iterable[str] | None = None
+    min_language_coverage: float = 0
+    min_concept_coverage: float = 0
+    loans: str = "missing"
+    synonyms: str = "all"
+    doubtful: str = "keep"
+    singletons: str = "keep"
+    spanning: str = "split"
+
+    def __post_init__(self) -> None:
+        for name, known in CODING_CHOICES.items():
+            check_choice(getattr(self, name), known, name)
+        for share in (self.min_language_coverage, self.min_concept_coverage):
+            if not 0 <= share <= 1:
+                raise InputError(f"A coverage is a share between 0 and 1, but {share:g} was given.")
+
+
+EMBEDDINGS = ("phon2vec", "nn", "rnn")
+SOUND_SCORERS = ("one-hot", "phoible", *EMBEDDINGS, "pmi", "sca")
+DEFAULT_ALIGNER = "trained"
+# These two look at a sound's word and language too, so they have no one table of similarities.
+ALIGNERS = (DEFAULT_ALIGNER, "iwdsc", *SOUND_SCORERS)
+FILES_HELP = "phoible:TABLE names PHOIBLE's feature table; or give a file from iwsa.embed"
+
+
+CHARACTER_FORMATS = ("mrbayes", "beast", "phylip", "splitstree", "cldf")
+# Each is a module of this package with `write(source, judgements, path)`.
+WORDLIST_FORMATS = ("edictor", "correspondences", "information")
+FORMATS = (*CHARACTER_FORMATS, "distances", "graphml", *WORDLIST_FORMATS)
+ASCERTAINMENTS = ("concept", "overall")

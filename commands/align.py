@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cldf_iwsa import cli_util
 from cldf_iwsa.errors import InputError
-from cldf_iwsa.scoring.names import ALIGNERS, DEFAULT_ALIGNER, FILES_HELP
+from cldf_iwsa.options import ALIGNERS, DEFAULT_ALIGNER, FILES_HELP
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -42,9 +42,9 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _align_file(args: argparse.Namespace) -> list[str]:
-    from cldf_iwsa.alignment.files import align_file
-    from cldf_iwsa.formats.atomic import check_file
+    from cldf_iwsa.alignment.api import align_file
     from cldf_iwsa.formats.bdpa import read_alignments, write_alignments
+    from cldf_iwsa.formats.files.destination import check_file
 
     path = Path(args.input)
     if args.cognates or args.keep or args.profile:
@@ -58,13 +58,13 @@ def _align_file(args: argparse.Namespace) -> list[str]:
 
 
 def _align_dataset(args: argparse.Namespace) -> list[str]:
+    from cldf_iwsa._compute.parallel import Workers
     from cldf_iwsa.alignment.sets import align_judgements
+    from cldf_iwsa.data.wordlist import MAX_SEGMENTS
     from cldf_iwsa.formats.aligned_table import is_one_table, write_aligned_table
-    from cldf_iwsa.formats.atomic import check_file
+    from cldf_iwsa.formats.files.destination import check_file
     from cldf_iwsa.formats.output import check_output, write_dataset
     from cldf_iwsa.formats.source import open_source
-    from cldf_iwsa.parallel import Workers
-    from cldf_iwsa.wordlist import MAX_SEGMENTS
 
     source, written = open_source(args.input, profile=args.profile), args.output
     if is_one_table(source):

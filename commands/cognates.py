@@ -24,10 +24,10 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
-    from cldf_iwsa.detection import detect
+    from cldf_iwsa.cognates.detection import detect
+    from cldf_iwsa.cognates.result import summarise
     from cldf_iwsa.formats.output import check_output
     from cldf_iwsa.formats.source import open_source
-    from cldf_iwsa.summary import summarise
 
     source = open_source(args.dataset, args.partial, args.profile)
     output = args.output or Path(f"{source.name}-cognates")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cldf_iwsa import cli_util
 from cldf_iwsa.errors import InputError
-from cldf_iwsa.scoring.names import EMBEDDINGS
+from cldf_iwsa.options import EMBEDDINGS
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -28,9 +28,9 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
-    from cldf_iwsa.formats.atomic import check_file
+    from cldf_iwsa.formats.files.destination import check_file
     from cldf_iwsa.formats.source import open_source
-    from cldf_iwsa.formats.word2vec import write_vectors
+    from cldf_iwsa.formats.vectors import write_vectors
     from cldf_iwsa.training.embeddings import train_vectors
 
     source = open_source(args.dataset, profile=args.profile)

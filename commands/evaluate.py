@@ -22,7 +22,7 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
-    from cldf_iwsa.evaluation import evaluate
+    from cldf_iwsa.cognates.evaluation import evaluate
 
     scores = evaluate(
         args.gold, args.inferred, profile=args.profile, **cli_util.detection_options(args)

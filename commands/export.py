@@ -5,17 +5,16 @@ Write a dataset's cognate sets for MrBayes, BEAST, IQ-TREE, RAxML, SplitsTree, E
 import argparse
 
 from cldf_iwsa import cli_util
-from cldf_iwsa.exports.options import ASCERTAINMENTS, FORMATS
-from cldf_iwsa.trees import arguments
+from cldf_iwsa.options import ASCERTAINMENTS, FORMATS
 
 
 def register(parser: argparse.ArgumentParser) -> None:
     cli_util.add_dataset(parser)
     parser.add_argument("--format", choices=FORMATS, required=True, help="what to write")
     cli_util.add_output(parser, "PATH", "the new file; for cldf, a folder", required=True)
-    arguments.add_shared_options(parser)
-    arguments.add_coding_choice(parser, "singletons")
-    arguments.add_coding_choice(parser, "spanning")
+    cli_util.add_shared_options(parser)
+    cli_util.add_coding_choice(parser, "singletons")
+    cli_util.add_coding_choice(parser, "spanning")
     parser.add_argument(
         "--ascertainment",
         choices=ASCERTAINMENTS,
@@ -36,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
 
     cli_util.protect_inputs(args.output, args.profile)
     own = ("singletons", "spanning", "ascertainment", "threshold", "force")
-    done = export(args.dataset, args.format, args.output, **arguments.shared_options(args, *own))
+    done = export(args.dataset, args.format, args.output, **cli_util.shared_options(args, *own))
     print(*done.notes, *(f"Wrote {path}" for path in (done.path, *done.side_tables)), sep="\n")
     if done.commands:
         print("Next, run:", *done.commands, sep="\n    ")

@@ -24,7 +24,7 @@ def register(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.formats.output import check_output
     from cldf_iwsa.formats.source import open_source
-    from cldf_iwsa.merging import merge
+    from cldf_iwsa.review.merging import merge
 
     source = open_source(args.dataset, args.partial, args.profile)
     output = args.output or Path(f"{source.name}-merged")

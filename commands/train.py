@@ -24,7 +24,7 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
-    from cldf_iwsa.formats.atomic import check_file
+    from cldf_iwsa.formats.files.destination import check_file
     from cldf_iwsa.formats.source import open_source
     from cldf_iwsa.training.corpus import train_model
 

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from cldf_iwsa import cli_util
 from cldf_iwsa.errors import InputError
-from cldf_iwsa.trees import arguments
-from cldf_iwsa.trees.options import ALGORITHMS, DEFAULT_BOOTSTRAP, TREE_FORMATS, tree_format
+from cldf_iwsa.options import ALGORITHMS, DEFAULT_BOOTSTRAP, TREE_FORMATS, tree_format
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -39,14 +38,14 @@ def register(parser: argparse.ArgumentParser) -> None:
         help="if not given, by the suffix of --output: svg for .svg, text for .txt, else newick",
     )
     cli_util.add_output(parser, "PATH", "the new file; for cldf, a folder")
-    arguments.add_shared_options(parser)
+    cli_util.add_shared_options(parser)
     cli_util.add_seed(parser)
 
 
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
-    from cldf_iwsa.trees.api import tree
-    from cldf_iwsa.trees.subject import Subject
+    from cldf_iwsa.phylogeny.api import tree
+    from cldf_iwsa.phylogeny.subject import Subject
 
     format = tree_format(args.format, args.output)
     if format == "cldf" and not args.output:
@@ -56,7 +55,7 @@ def run(args: argparse.Namespace) -> None:
         cli_util.protect_inputs(args.output, args.reference, args.profile)
         subject.check_output(args.output, format == "cldf", args.force)
     own = ("algorithm", "bootstrap", "outgroup", "reference", "seed")
-    found = tree(subject, **arguments.shared_options(args, *own))
+    found = tree(subject, **cli_util.shared_options(args, *own))
     if args.output:
         found.write(args.output, format, args.force)
         print(found, *found.summary(), f"Wrote {args.output}", sep="\n")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pycldf
 
+from cldf_iwsa.data.wordlist import Wordlist
 from cldf_iwsa.formats.source import EXAMPLE
-from cldf_iwsa.wordlist import Wordlist
 
 
 def example_rows():

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pycldf
 
-from cldf_iwsa import sounds
+from cldf_iwsa.data.judgements import Judgements
 from cldf_iwsa.formats.output import write_dataset
 from cldf_iwsa.formats.source import open_source
-from cldf_iwsa.judgements import Judgements
+from cldf_iwsa.phonetics import sounds
 
 from .datasets import example_rows
 

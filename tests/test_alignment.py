@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cldf_iwsa import InputError, align, align_pairs
+from cldf_iwsa._compute.parallel import Workers
 from cldf_iwsa.alignment.aligner import FIRST, MATCH, SECOND
 from cldf_iwsa.alignment.sequences import Sequences
 from cldf_iwsa.alignment.sets import align_judgements
 from cldf_iwsa.alignment.trained import TrainedAligner
-from cldf_iwsa.judgements import Judgements
-from cldf_iwsa.pairs import Pairs
-from cldf_iwsa.parallel import Workers
-from cldf_iwsa.scoring.names import ALIGNERS
+from cldf_iwsa.data.judgements import Judgements
+from cldf_iwsa.options import ALIGNERS
+from cldf_iwsa.pairwise.pairs import Pairs
 
 from .datasets import as_wordlist, example_rows
 

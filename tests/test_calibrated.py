@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cldf_iwsa import detect, evaluate
-from cldf_iwsa.calibrated import evidence, graph
-from cldf_iwsa.calibrated.adaptation import fine_tune
-from cldf_iwsa.calibrated.confidence import DOUBT_BELOW
-from cldf_iwsa.calibrated.examples import Examples
+from cldf_iwsa.methods.calibrated import evidence, graph
+from cldf_iwsa.methods.calibrated.confidence import DOUBT_BELOW
+from cldf_iwsa.methods.calibrated.examples import Examples
+from cldf_iwsa.methods.calibrated.tuning import fine_tune
 from cldf_iwsa.model import shipped_parameters
-from cldf_iwsa.pairs import Tile
+from cldf_iwsa.pairwise.pairs import Tile
 
 from .datasets import as_wordlist, example_rows, read_output
 

@@ -11,9 +11,9 @@ import pytest
 
 import cldf_iwsa
 from cldf_iwsa import InputError, Model, detect
-from cldf_iwsa import pairs as pairs_module
 from cldf_iwsa.formats.source import EXAMPLE
 from cldf_iwsa.options import CLUSTERINGS, METHODS
+from cldf_iwsa.pairwise import pairs as pairs_module
 
 from .datasets import as_wordlist, example_rows, partition, write_cldf
 

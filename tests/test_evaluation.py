@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cldf_iwsa import evaluate
-from cldf_iwsa.evaluation import misplaced, precision_recall
+from cldf_iwsa.cognates.evaluation import misplaced, precision_recall
 
 from .datasets import example_rows, write_cldf
 

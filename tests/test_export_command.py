@@ -10,8 +10,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from cldf_iwsa import InputError, detect, export
-from cldf_iwsa.exports.options import FORMATS
-from cldf_iwsa.trees.names import charset_names, taxon_names
+from cldf_iwsa.options import FORMATS
+from cldf_iwsa.phylogeny.names import charset_names, taxon_names
 
 from .datasets import as_wordlist, checksums, example_rows, write_cldf
 from .phylogeny import (

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cldf_iwsa import InputError, detect
-from cldf_iwsa.calibrated import placement
-from cldf_iwsa.evaluation import bcubed, expert_labels
+from cldf_iwsa.cognates.evaluation import bcubed, expert_labels
+from cldf_iwsa.data.judgements import UNJUDGED
 from cldf_iwsa.formats.source import open_source
-from cldf_iwsa.judgements import UNJUDGED
+from cldf_iwsa.methods.calibrated import placement
 
 from .datasets import example_rows, read_output, write_cldf
 

@@ -13,7 +13,7 @@ import pytest
 
 import cldf_iwsa
 from cldf_iwsa.errors import InputError
-from cldf_iwsa.formats import atomic
+from cldf_iwsa.formats.files import destination
 from cldf_iwsa.formats.output import check_output
 from cldf_iwsa.formats.source import open_source
 
@@ -38,7 +38,7 @@ def earlier(tmp_path, monkeypatch):
 @pytest.fixture(params=["in one step", "in two renames"])
 def replacing(request, monkeypatch):
     if request.param == "in two renames":
-        monkeypatch.setattr(atomic, "_exchange", lambda first, second: False)
+        monkeypatch.setattr(destination, "_exchange", lambda first, second: False)
     return request.param
 
 
@@ -160,18 +160,21 @@ def test_a_read_only_installation_compiles_without_a_cache(tmp_path):
 
 def test_of_two_runs_to_a_new_folder_the_slower_one_fails(tmp_path):
     out = tmp_path / "out"
-    with pytest.raises(InputError, match="Another run"), atomic.new_folder(out, False) as slow:
+    with pytest.raises(InputError, match="Another run"), destination.new_folder(out, False) as slow:
         save(slow / "slow", "")
-        with atomic.new_folder(out, False) as quick:
+        with destination.new_folder(out, False) as quick:
             save(quick / "quick", "")
         assert (slow / "slow").exists()  # It was not taken for a leftover.
     assert [path.name for path in tmp_path.rglob("*")] == ["out", "quick"]
 
 
 def test_of_two_runs_to_a_new_file_the_slower_one_fails(tmp_path):
-    with pytest.raises(InputError, match="exists"), atomic.new_file(tmp_path / "a", False) as slow:
+    with (
+        pytest.raises(InputError, match="exists"),
+        destination.new_file(tmp_path / "a", False) as slow,
+    ):
         save(slow, "slow")
-        with atomic.new_file(tmp_path / "a", False) as quick:
+        with destination.new_file(tmp_path / "a", False) as quick:
             save(quick, "quick")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["quick"]
 
@@ -224,4 +227,4 @@ def test_the_current_folder_is_not_replaced_under_the_user(tmp_path, monkeypatch
 def test_force_does_not_replace_a_pipe(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(InputError, match="pipe. Name a file"):
-        atomic.check_file(tmp_path / "pipe", force=True)
+        destination.check_file(tmp_path / "pipe", force=True)

@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cldf_iwsa import pairs as pairs_module
-from cldf_iwsa import sounds
-from cldf_iwsa.alignment.batch import Layout
-from cldf_iwsa.information import information_content
-from cldf_iwsa.pairs import Pairs, PairStore, sample_same_concept
-from cldf_iwsa.parallel import Workers
-from cldf_iwsa.scoring import correspondences
-from cldf_iwsa.wordlist import Wordlist
-from cldf_iwsa.words import encode
+from cldf_iwsa._compute.parallel import Workers
+from cldf_iwsa.data.wordlist import Wordlist
+from cldf_iwsa.methods import paper as correspondences
+from cldf_iwsa.pairwise import pairs as pairs_module
+from cldf_iwsa.pairwise.information import information_content
+from cldf_iwsa.pairwise.layout import Layout
+from cldf_iwsa.pairwise.pairs import Pairs, PairStore, sample_same_concept
+from cldf_iwsa.pairwise.words import encode
+from cldf_iwsa.phonetics import sounds
 
 from . import naive
 

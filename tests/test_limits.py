@@ -8,12 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from cldf_iwsa import detect, sounds
+from cldf_iwsa import detect
+from cldf_iwsa.data.wordlist import MAX_SEGMENTS
 from cldf_iwsa.errors import InputError
 from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.model import Model
-from cldf_iwsa.wordlist import MAX_SEGMENTS
-from cldf_iwsa.words import MAX_FORMS_IN_CONCEPT, MAX_SYMBOLS
+from cldf_iwsa.pairwise.words import MAX_FORMS_IN_CONCEPT, MAX_SYMBOLS
+from cldf_iwsa.phonetics import sounds
 
 from .children import Child, cap_memory, needs_linux
 from .datasets import write_cldf

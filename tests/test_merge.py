@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cldf_iwsa import detect, export
+from cldf_iwsa._compute.parallel import Workers
 from cldf_iwsa.alignment.repair import repaired
 from cldf_iwsa.alignment.sets import align_judgements
 from cldf_iwsa.formats.output import write_dataset
 from cldf_iwsa.formats.source import open_source
-from cldf_iwsa.merging import merge
-from cldf_iwsa.parallel import Workers
+from cldf_iwsa.review.merging import merge
 
 from . import browser as browsers
 from .datasets import checksums, example_rows, partition, read_output, write_cldf

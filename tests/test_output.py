@@ -7,8 +7,8 @@ import pycldf
 import pytest
 
 from cldf_iwsa.errors import InputError
+from cldf_iwsa.formats.cldf.provenance import recorded_options
 from cldf_iwsa.formats.source import open_source
-from cldf_iwsa.recorded import recorded_options
 
 from .datasets import checksums, write_cldf
 from .saved import edit, edit_metadata, few_rows, save, table_in, valid, write_output
@@ -66,7 +66,7 @@ def test_earlier_sets_of_ours_are_kept_if_the_user_has_added_to_them(metadata, t
 
 def test_a_faulty_table_is_named_before_the_work(iwsa, metadata, monkeypatch):
     edit(metadata.with_name("cognatesets.csv"), "\n2,", '\n"2,')
-    monkeypatch.delattr("cldf_iwsa.detection.Comparison")
+    monkeypatch.delattr("cldf_iwsa.cognates.detection.Comparison")
     assert "cognatesets.csv, row 3" in iwsa("cognates", metadata).err
 
 

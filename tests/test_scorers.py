@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cldf_iwsa import InputError, align, sounds
-from cldf_iwsa.formats.word2vec import read_vectors
-from cldf_iwsa.scoring.names import EMBEDDINGS, SOUND_SCORERS
-from cldf_iwsa.scoring.similarities import sound_similarities
+from cldf_iwsa import InputError, align
+from cldf_iwsa.formats.vectors import read_vectors
+from cldf_iwsa.methods.sound_scores import sound_similarities
+from cldf_iwsa.options import EMBEDDINGS, SOUND_SCORERS
+from cldf_iwsa.phonetics import sounds
 from cldf_iwsa.training.pmi import CLASSES, train_pmi
 
 from .datasets import as_wordlist, example_rows

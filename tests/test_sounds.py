@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cldf_iwsa import sounds
-from cldf_iwsa.segmentation import languages_in_ipa, segment_ipa
+from cldf_iwsa.phonetics import sounds
+from cldf_iwsa.phonetics.segmentation import languages_in_ipa, segment_ipa
 
 
 def symbols(text):

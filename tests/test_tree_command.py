@@ -16,12 +16,12 @@ from scipy.spatial.distance import pdist, squareform
 from cldf_iwsa import InputError, detect, tree
 from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.formats.trees import Node
-from cldf_iwsa.trees import distances
-from cldf_iwsa.trees.api import language_distances, leaf_order, tree_svg
-from cldf_iwsa.trees.building import build
-from cldf_iwsa.trees.drawing import as_newick, as_svg, as_text
-from cldf_iwsa.trees.quartets import match_reference
-from cldf_iwsa.trees.topology import Topology
+from cldf_iwsa.phylogeny import distances
+from cldf_iwsa.phylogeny.api import language_distances, leaf_order, tree_svg
+from cldf_iwsa.phylogeny.building import build
+from cldf_iwsa.phylogeny.drawing import as_newick, as_svg, as_text
+from cldf_iwsa.phylogeny.quartets import match_reference
+from cldf_iwsa.phylogeny.topology import Topology
 
 from .datasets import example_rows, write_cldf
 from .phylogeny import AWKWARD_NAMES, write_awkward, write_tsv

@@ -9,12 +9,12 @@ import numpy as np
 from lingpy import Multiple, Pairwise
 
 from cldf_iwsa import align
-from cldf_iwsa.alignment.files import align_file
+from cldf_iwsa._compute.parallel import Workers
+from cldf_iwsa.alignment.api import align_file
 from cldf_iwsa.alignment.multiple import align_sets, gapped
 from cldf_iwsa.alignment.sequences import Sequences
 from cldf_iwsa.alignment.trained import TrainedAligner, Weights
 from cldf_iwsa.formats.bdpa import AlignmentFile, Block
-from cldf_iwsa.parallel import Workers
 from cldf_iwsa.training.aligner import train_aligner
 
 from ..common import parser_for, print_table

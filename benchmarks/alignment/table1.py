@@ -12,11 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
-from cldf_iwsa import sounds
-from cldf_iwsa.arrays import Array
+from cldf_iwsa._compute.arrays import Array
 from cldf_iwsa.formats.bdpa import Block
-from cldf_iwsa.formats.phoible import read_features
-from cldf_iwsa.scoring.similarities import sound_similarities
+from cldf_iwsa.formats.vectors import read_features
+from cldf_iwsa.methods.sound_scores import sound_similarities
+from cldf_iwsa.phonetics import sounds
 
 from ..common import parser_for, print_table
 from .gold import SUBSETS, columns, pairwise_alignments

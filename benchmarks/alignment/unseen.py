@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from cldf_iwsa._compute.parallel import Workers
 from cldf_iwsa.alignment.sets import align_judgements
 from cldf_iwsa.formats.source import open_source
-from cldf_iwsa.parallel import Workers
 
 from ..common import parser_for, print_table
 from . import gold

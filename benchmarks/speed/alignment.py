@@ -8,9 +8,9 @@ from itertools import combinations, islice
 from lingpy import Multiple, Pairwise
 
 from cldf_iwsa import align_pairs
+from cldf_iwsa._compute.parallel import Workers
 from cldf_iwsa.alignment.sets import align_judgements
 from cldf_iwsa.formats.source import open_source
-from cldf_iwsa.parallel import Workers
 
 from ..alignment.gold import pairwise_alignments, words
 from ..common import CLDFBENCH, process, seconds

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from cldf_iwsa import export, tree
-from cldf_iwsa.exports.options import CHARACTER_FORMATS
 from cldf_iwsa.formats.source import Source, open_source
+from cldf_iwsa.options import CHARACTER_FORMATS
 
 from ..common import CLDFBENCH, process, seconds
 from . import Case, Row

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from cldf_iwsa import export
-from cldf_iwsa.merging import merge
 from cldf_iwsa.report.api import write_report
+from cldf_iwsa.review.merging import merge
 from tests import browser
 
 from ..common import CLDFBENCH, process, seconds

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, offsets_of
-from ..pairs import Pairs
-from . import kernels
+from .._compute.arrays import Array, offsets_of
+from ..pairwise import kernels
+from ..pairwise.pairs import Pairs
 from .sequences import Sequences
 
 # The three kinds of column: two sounds, the first word's alone, the second word's alone.

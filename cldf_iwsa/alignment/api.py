@@ -9,14 +9,14 @@ from typing import Any, overload
 
 import numpy as np
 
-from ..arrays import Array, factorise, offsets_of
+from .._compute.arrays import Array, factorise, offsets_of
+from .._compute.parallel import Workers
+from ..data.wordlist import GAP, MAX_SEGMENTS
 from ..errors import InputError
-from ..pairs import Pairs
-from ..parallel import Workers
-from ..scoring.similarities import Scorer
-from ..segmentation import segment_ipa
-from ..wordlist import MAX_SEGMENTS
-from ..words import GAP
+from ..formats.bdpa import AlignmentFile, Block
+from ..methods.sound_scores import Scorer
+from ..pairwise.pairs import Pairs
+from ..phonetics.segmentation import segment_ipa
 from .aligner import FIRST, SECOND, Paths
 from .choice import aligner_for
 from .multiple import align_sets, gapped
@@ -172,3 +172,21 @@ def _sequences(words: Sequence[Word], languages: Iterable[str] | None) -> Sequen
     if len(language) != len(words):
         raise InputError(f"There are {len(words)} words, but {len(language)} language names.")
     return replace(sequences, language=language)
+
+
+def align_file(
+    file: AlignmentFile, scorer: Scorer | Weights | None = None, threads: int | None = None
+) -> AlignmentFile:
+    words = [[row.segments for row in block.rows] for block in file.blocks]
+    languages = [[row.language for row in block.rows] for block in file.blocks]
+    found: Sequence[Alignment]
+    if file.is_pairwise:
+        found = align_pairs(words, scorer, languages=languages, threads=threads)
+    else:
+        found = [align(words[0], scorer=scorer, languages=languages[0])]
+    return replace(file, blocks=list(map(_with_rows, file.blocks, found)))
+
+
+def _with_rows(block: Block, alignment: Alignment) -> Block:
+    rows = [row._replace(cells=cells) for row, cells in zip(block.rows, alignment, strict=True)]
+    return Block(block.title, rows, alignment.score or 0.0)

@@ -1,7 +1,7 @@
 """From the name of a scorer to its aligner."""
 
-from ..scoring.names import DEFAULT_ALIGNER
-from ..scoring.similarities import Scorer, sound_similarities
+from ..methods.sound_scores import Scorer, sound_similarities
+from ..options import DEFAULT_ALIGNER
 from .aligner import Aligner, TableAligner
 from .sequences import Sequences
 from .trained import TrainedAligner, Weights

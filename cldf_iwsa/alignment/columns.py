@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, factorise, offsets_of
-from ..judgements import Judgements
-from ..memory import paused_collector
-from ..parallel import Workers
-from ..wordlist import Wordlist
-from ..words import GAP
+from .._compute.arrays import Array, factorise, offsets_of
+from .._compute.parallel import Workers, paused_collector
+from ..data.judgements import Judgements
+from ..data.wordlist import GAP, Wordlist
 from .sets import align_judgements
 
 # EDICTOR puts these round columns that an expert finds unalignable.

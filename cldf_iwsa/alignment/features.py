@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import sounds
-from ..arrays import Array, factorise
-from ..scoring.similarities import head_sound
-from ..words import GAP
+from .._compute.arrays import Array, factorise
+from ..data.wordlist import GAP
+from ..phonetics import sounds
+from ..phonetics.sounds import head_sound
 
 KINDS = ("edge", "boundary", "tone", "vowel", "glide", "liquid", "nasal", "obstruent", "laryngeal")
 # How a sound of each kind counts as a neighbour: as an edge, a vowel, a sonorant or an obstruent.

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from .. import sounds
-from ..arrays import Array, factorise, mix, offsets_of, ranges
-from ..information import information_content
+from .._compute.arrays import Array, factorise, mix, offsets_of, ranges
+from .._compute.parallel import Workers
+from ..data.wordlist import Catalogue, Spans, Wordlist
+from ..methods.paper import PaperScorer
 from ..options import Options
-from ..pairs import Pairs, Tile
-from ..parallel import Workers
-from ..scoring.correspondences import PaperScorer
-from ..scoring.similarities import head_sound
-from ..wordlist import Catalogue, Wordlist
-from ..words import Spans, encode
+from ..pairwise.information import information_content
+from ..pairwise.layout import Layout
+from ..pairwise.pairs import Pairs, Tile
+from ..pairwise.words import encode
+from ..phonetics import sounds
+from ..phonetics.sounds import head_sound
 from .aligner import FIRST, MATCH, SECOND, Aligner, Paths, moves_of
-from .batch import Layout
 from .sequences import Sequences
 
 _MIRRORED = np.array([MATCH, SECOND, FIRST], np.int8)

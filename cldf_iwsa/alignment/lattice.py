@@ -7,8 +7,8 @@ place[p, q, 1]`. A gap that follows one in the same word adds `steps[0]`; in the
 
 import numpy as np
 
-from ..arrays import Array
-from ..jit import helper, kernel
+from .._compute.arrays import Array
+from .._compute.jit import helper, kernel
 from .aligner import FIRST, MATCH, SECOND
 from .features import AS_NEIGHBOUR, NEIGHBOURS, VOWEL
 

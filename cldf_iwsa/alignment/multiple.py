@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, offsets_of, ranges
-from ..jit import inner_loop, kernel
-from ..pairs import Pairs
-from ..parallel import Workers
+from .._compute.arrays import Array, offsets_of, ranges
+from .._compute.jit import inner_loop, kernel
+from .._compute.parallel import Workers
+from ..pairwise.pairs import Pairs
 from .aligner import FIRST, MATCH, SECOND, Aligner, Votes
 from .features import AS_NEIGHBOUR
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..judgements import Judgements
-from ..words import GAP
+from ..data.judgements import Judgements
+from ..data.wordlist import GAP
 from .columns import BRACKETS, NO_SEGMENT, trace
 
 Cells = Sequence[str]

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, mix, offsets_of, ranges
+from .._compute.arrays import Array, mix, offsets_of, ranges
+from .._compute.jit import kernel
+from ..data.wordlist import GAP, Wordlist
 from ..errors import InputError
-from ..jit import kernel
-from ..wordlist import Wordlist
-from ..words import GAP
 from .features import describe
 
 MAX_SEGMENT_TYPES = 5_000

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array, factorise, offsets_of, row_sums
-from ..judgements import Judgements
-from ..parallel import Workers
-from ..scoring.similarities import Scorer
-from ..wordlist import MAX_SEGMENTS, Wordlist
-from ..words import GAP
+from .._compute.arrays import Array, factorise, offsets_of, row_sums
+from .._compute.parallel import Workers
+from ..data.judgements import Judgements
+from ..data.wordlist import GAP, MAX_SEGMENTS, Wordlist
+from ..methods.sound_scores import Scorer
 from .choice import aligner_for
 from .multiple import align_sets, gapped
 from .sequences import Sequences

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, factorise
-from ..comparison import Comparison
+from .._compute.arrays import Array, factorise
+from .._compute.parallel import Workers
+from ..cognates.comparison import Comparison
+from ..cognates.grouping import find_sets
+from ..data.wordlist import Wordlist
 from ..errors import InputError
-from ..grouping import find_sets
 from ..options import Options
-from ..parallel import Workers
-from ..wordlist import Wordlist
 
 log = logging.getLogger("cldf_iwsa")
 

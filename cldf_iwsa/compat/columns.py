@@ -12,8 +12,8 @@ from lingpy import Wordlist, util
 from lingpy.sequence.sound_classes import prosodic_weights, token2class
 from lingpy.settings import rcParams
 
+from .._compute.parallel import paused_collector
 from ..errors import InputError
-from ..memory import paused_collector
 
 UNKNOWN_CLASS = "0"
 

@@ -5,16 +5,16 @@ from typing import Any
 
 import pycldf
 
+from .._compute.parallel import Workers
 from ..alignment.sets import align_judgements
-from ..detection import detect
-from ..formats import schema
-from ..formats.cldf import Package
-from ..formats.cognates import listed_items, read_judgements
-from ..formats.forms import read_wordlist
+from ..cognates.detection import detect
+from ..formats.cldf import schema
+from ..formats.cldf.cognates import listed_items, read_judgements
+from ..formats.cldf.forms import read_wordlist
+from ..formats.cldf.package import Package
+from ..formats.files.tables import Table
 from ..formats.source import Source, open_source
-from ..formats.tables import Table
 from ..options import CLUSTERINGS, DEFAULT_METHOD
-from ..parallel import Workers
 from .analysis import report_unjudged
 
 Row = dict[str, Any]

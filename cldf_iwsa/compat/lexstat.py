@@ -13,12 +13,11 @@ from lingpy.compare import lexstat as lingpy_lexstat
 from lingpy.settings import rcParams
 
 from .. import __version__, clustering
-from ..arrays import Array
+from .._compute.arrays import Array
+from .._compute.parallel import Workers, paused_collector
+from ..data.wordlist import Wordlist
 from ..errors import InputError
-from ..memory import paused_collector
 from ..options import CLUSTERINGS, DEFAULT_METHOD, METHODS, Options
-from ..parallel import Workers
-from ..wordlist import Wordlist
 from . import tokens
 from .analysis import Analysis, lingpy_ids
 from .columns import column

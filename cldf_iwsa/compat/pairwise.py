@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..alignment import kernels
-from ..arrays import Array
-from ..wordlist import Wordlist
+from .._compute.arrays import Array
+from ..data.wordlist import Wordlist
+from ..pairwise import kernels
 
 
 class PairAlignment(NamedTuple):

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from lingpy.compare import partial as lingpy_partial
 
-from ..arrays import Array, offsets_of
+from .._compute.arrays import Array, offsets_of
+from .._compute.parallel import paused_collector
 from ..errors import InputError
-from ..memory import paused_collector
 from ..options import CLUSTERINGS, METHODS, Options
 from .analysis import Analysis, lingpy_ids
 from .columns import column

@@ -8,8 +8,8 @@ import numpy as np
 from lingpy.algorithm.cython._misc import ScoreDict
 from lingpy.compare.lexstat import char_from_charstring
 
-from ..arrays import Array, factorise, ranges
-from ..pairs import tiles_of
+from .._compute.arrays import Array, factorise, ranges
+from ..pairwise.pairs import tiles_of
 from .analysis import Analysis
 
 Matrix = list[list[float]]

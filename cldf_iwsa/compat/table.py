@@ -14,9 +14,9 @@ from lingpy.compare import lexstat as lingpy_lexstat
 from lingpy.settings import rcParams
 
 from .. import __version__
+from .._compute.parallel import paused_collector
 from ..errors import InputError
 from ..formats.source import EXAMPLE
-from ..memory import paused_collector
 from .columns import (
     UNKNOWN_CLASS,
     add_sound_columns,

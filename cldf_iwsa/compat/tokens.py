@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from lingpy.sequence.sound_classes import tokens2morphemes
 
-from .. import sounds
-from ..morphemes import is_boundary
-from ..segmentation import segment_ipa
+from ..phonetics import sounds
+from ..phonetics.segmentation import segment_ipa
+from ..phonetics.sounds import is_boundary
 
 Slices = list[tuple[int, int]]
 

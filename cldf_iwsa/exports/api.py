@@ -10,20 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from .._compute.parallel import Workers
+from ..errors import InputError, check_choice, count
 from ..formats import nexus, phylip
-from ..formats.atomic import new_file, new_folder
-from ..formats.derived import Columns, write_structure_dataset
+from ..formats.cldf.derived import Columns, write_structure_dataset
+from ..formats.files.destination import new_file, new_folder
 from ..formats.source import Kind
-from ..parallel import Workers
-from ..summary import count
-from ..trees.distances import by_words, completed, mean_distances
-from ..trees.options import Coding, check_choice
-from ..trees.sample import Sample
-from ..trees.subject import Subject, checked_workers
-from . import legend, tools
-from .characters import MISSING, Characters, code
-from .options import ASCERTAINMENTS, CHARACTER_FORMATS, FORMATS, WORDLIST_FORMATS
+from ..options import ASCERTAINMENTS, CHARACTER_FORMATS, FORMATS, WORDLIST_FORMATS, Coding
+from ..phylogeny import legend
+from ..phylogeny.characters import MISSING, Characters, code
+from ..phylogeny.distances import by_words, completed, mean_distances
+from ..phylogeny.sample import Sample
+from ..phylogeny.subject import Subject, checked_workers
+from . import tools
 
 _FEWEST_TAXA = 4  # for MrBayes and RAxML
 
@@ -131,7 +130,7 @@ class _Job:
     def network(self, threshold: float | None, workers: Workers) -> Export:
         import networkx
 
-        from .network import word_network
+        from .graphml import word_network
 
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"The threshold must lie between 0 and 1, but is {threshold}.")

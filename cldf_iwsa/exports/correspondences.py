@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from .._compute.parallel import Workers
 from ..alignment.columns import columns_of
-from ..attestations import attested, sounds_of
-from ..detection import detect
+from ..cognates.detection import detect
+from ..correspondences.attested import attested, sounds_of
+from ..data.judgements import Judgements
+from ..data.wordlist import Wordlist
+from ..formats.files.escapes import as_text
+from ..formats.files.tables import write_rows
 from ..formats.source import Source
-from ..formats.spreadsheet import as_text
-from ..formats.tables import write_rows
-from ..judgements import Judgements
-from ..parallel import Workers
-from ..wordlist import Wordlist
 
 HEADER = ("Language_A", "Language_B", "Sound_A", "Sound_B", "Count", "Score", "Examples")
 EXAMPLES = 3

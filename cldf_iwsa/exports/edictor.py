@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from ..formats.edictor import lines_of, no_judgements, write_lines
+from .._compute.parallel import paused_collector
+from ..data.judgements import Judgements
 from ..formats.source import Source
-from ..judgements import Judgements
-from ..memory import paused_collector
+from ..review.edictor import lines_of, no_judgements, write_lines
 
 
 def write(source: Source, judgements: Judgements | None, path: Path) -> None:

@@ -3,28 +3,18 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
-from ..arrays import Array
-from ..comparison import encode_for
+from .._compute.arrays import Array
+from ..cognates.comparison import encode_for
+from ..data.judgements import Judgements
+from ..data.wordlist import Wordlist
 from ..errors import InputError
+from ..formats.cldf.provenance import recorded_options
+from ..formats.files.escapes import as_text
+from ..formats.files.tables import write_rows
 from ..formats.source import Source
-from ..formats.spreadsheet import as_text
-from ..formats.tables import write_rows
-from ..information import information_content
-from ..judgements import Judgements
-from ..recorded import recorded_options
-from ..wordlist import Wordlist
-from ..words import Words
+from ..pairwise.information import by_segment, information_content
 
 HEADER = ("Form_ID", "Language_ID", "Parameter_ID", "Concept", "Position", "Segment", "Information")
-
-
-def by_segment(wordlist: Wordlist, words: Words, content: Array) -> Array:
-    """For each of the wordlist's segments, the sum over its symbols; NaN where it has none."""
-    spelt, size = words.segment >= 0, len(wordlist.segments)
-    sums = np.bincount(words.segment[spelt], content[spelt], size)
-    return np.where(np.bincount(words.segment[spelt], minlength=size) > 0, sums, np.nan)
 
 
 def write(source: Source, judgements: Judgements | None, path: Path) -> None:

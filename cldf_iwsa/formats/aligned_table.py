@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..judgements import Judgements
-from ..wordlist import Wordlist
-from .atomic import new_file
-from .flat import find_column, read_flat
+from ..data.judgements import Judgements
+from ..data.wordlist import Wordlist
+from .files.destination import new_file
+from .files.tables import write_rows
+from .names import find_column
+from .sheets.long import read_flat
 from .source import Source
-from .tables import write_rows
 
 
 def is_one_table(source: Source) -> bool:

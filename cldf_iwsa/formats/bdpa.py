@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ..data.wordlist import GAP, MAX_SEGMENTS
 from ..errors import InputError
-from ..wordlist import MAX_SEGMENTS
-from ..words import GAP
-from .atomic import new_file
-from .tables import read_text
+from .files.destination import new_file
+from .files.tables import read_text
 
 SUFFIXES = (".psa", ".msa")
 # Rows that describe the columns of an alignment, and so do not outlast it.

@@ -79,3 +79,7 @@ def listed(names: Iterable[str], most: int = 10) -> str:
 
 def _loosely(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
+
+
+def find_column(header: list[str], *keys: str) -> str | None:
+    return next((name for key in keys for name in header if header_key(name) == key), None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from ..arrays import Array
+from .._compute.arrays import Array
 from .phylip import matrix_lines
 
 Charsets = Mapping[str, range]  # columns, from 0

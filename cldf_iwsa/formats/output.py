@@ -8,20 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
+from .._compute.parallel import paused_collector
+from ..data.judgements import Judgements, Slice
 from ..errors import InputError
-from ..judgements import Judgements, Slice
-from ..memory import paused_collector
-from . import schema
-from .atomic import check_writable, clear_leftovers, new_folder
-from .carrying import carry_over, check_readable
-from .cldf import read_metadata, write_metadata
-from .cognates import listed_items, read_judgements
-from .repairs import mend_metadata
-from .schema import FORMER_ROLE, TERMS, Json
+from .cldf import schema
+from .cldf.carry import carry_over, check_readable, mend_metadata
+from .cldf.cognates import listed_items, read_judgements
+from .cldf.package import read_metadata, write_metadata
+from .cldf.schema import FORMER_ROLE, TERMS, Json
+from .files.destination import check_writable, clear_leftovers, new_folder
+from .files.tables import stored_file, write_rows
 from .source import Source
-from .tables import stored_file, write_rows
 
-FORMAT_VERSION = 1
 CITATION = (
     "Dellert, Johannes. 2018. Combining information-weighted sequence alignment and sound "
     "correspondence models for improved cognate detection. Proceedings of COLING 2018. "
@@ -98,7 +96,7 @@ def write_dataset(
         record = {
             "dc:title": schema.GENERATOR,
             "dc:hasVersion": __version__,
-            "dc:format": FORMAT_VERSION,
+            "dc:format": schema.FORMAT_VERSION,
             "dc:description": description,
             "prov:used": {"dc:title": "options", "rdf:value": json.dumps(options)},
             "dc:bibliographicCitation": CITATION,

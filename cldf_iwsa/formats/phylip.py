@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..arrays import Array
+from .._compute.arrays import Array
 
 
 def matrix_lines(taxa: Sequence[str], cells: Array, run: int | None = None) -> Iterator[str]:

@@ -10,9 +10,9 @@ from segments import Profile, Tokenizer
 from segments.tree import Tree
 
 from ..errors import InputError
-from ..segmentation import first_variant
-from .flat import find_column
-from .tables import make_table, read_text, split_sheet
+from ..phonetics.segmentation import first_variant
+from .files.tables import make_table, read_text, split_sheet
+from .names import find_column
 
 _SOUNDS = "IPA"
 # Lexibank's profiles mark the ends of a form with ^ and $.

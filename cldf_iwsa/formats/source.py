@@ -8,17 +8,17 @@ from typing import Any, Literal
 import numpy as np
 import pycldf
 
+from .._compute.parallel import paused_collector
+from ..data.judgements import Judgements
+from ..data.wordlist import Wordlist
 from ..errors import InputError
-from ..judgements import Judgements
-from ..memory import paused_collector
-from ..wordlist import Wordlist
-from . import flat
-from .cldf import Component, Package, as_json, module_of, read_metadata
-from .cognates import all_expert_rows, judgement_tables, read_judgements
-from .forms import read_wordlist
-from .tables import stored_file
+from .cldf.cognates import all_expert_rows, judgement_tables, read_judgements
+from .cldf.forms import read_wordlist
+from .cldf.package import Component, Package, as_json, module_of, read_metadata
+from .files.tables import stored_file
+from .sheets import long
 
-EXAMPLE = Path(__file__).parent.parent / "example" / "example.tsv"
+EXAMPLE = Path(__file__).parents[1] / "example" / "example.tsv"
 Kind = Literal["expert", "inferred"]
 # Sets that span concepts exist, but none spans this many: it is a placeholder for "not judged".
 _CONCEPTS_OF_A_PLACEHOLDER = 2
@@ -93,7 +93,7 @@ def open_source(given: Any, partial: bool = False, profile: Any = None) -> Sourc
             path = _dataset_file(given)
             package = _open_file(path, partial)
         elif hasattr(given, "header") and hasattr(given, "iter_rows"):
-            package = flat.as_package(flat.lingpy_table(given), [], partial)
+            package = long.as_package(long.lingpy_table(given), [], partial)
         else:
             raise TypeError(
                 f"Expected a path, a pycldf Dataset or a LingPy Wordlist, not {type(given)}."
@@ -110,7 +110,7 @@ def _open_file(path: Path, partial: bool) -> Package:
     if path.suffix.lower() == ".json":
         return Package.from_metadata(path)
     folder = path.parent if path.name == "forms.csv" else None
-    return flat.as_package(*flat.read_flat(path), partial, folder)
+    return long.as_package(*long.read_flat(path), partial, folder)
 
 
 def _open_dataset(dataset: pycldf.Dataset, partial: bool) -> tuple[Path, Package]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import newick
 
 from ..errors import InputError
-from .tables import read_text
+from .files.tables import read_text
 
 
 class Node(NamedTuple):

@@ -9,17 +9,16 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from ..comparison import Comparison
-from ..detection import detect
+from .._compute.parallel import Workers, paused_collector
+from ..cognates.comparison import Comparison
+from ..cognates.detection import detect
+from ..data.judgements import Judgements
 from ..errors import InputError
-from ..formats.atomic import new_file
+from ..formats.cldf.provenance import last_run, recorded_options
+from ..formats.files.destination import new_file
 from ..formats.source import Kind
-from ..judgements import Judgements
-from ..memory import paused_collector
-from ..parallel import Workers
-from ..recorded import last_run, recorded_options
-from ..trees.api import tree_svg
-from ..trees.subject import Subject, checked_workers
+from ..phylogeny.api import tree_svg
+from ..phylogeny.subject import Subject, checked_workers
 from .payload import payload, title_of
 
 _FOLDER = Path(__file__).parent

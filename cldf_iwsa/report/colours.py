@@ -1,6 +1,6 @@
 """The sound classes that the page tells apart by colour."""
 
-from .. import sounds
+from ..phonetics import sounds
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 CLASSES = {

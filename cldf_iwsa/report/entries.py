@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._compute.arrays import Array, factorise, offsets_of, ranges
 from ..alignment.columns import NO_SEGMENT, Columns
-from ..arrays import Array, factorise, offsets_of, ranges
-from ..judgements import UNJUDGED, Judgements
-from ..wordlist import Wordlist
-from ..words import Words
+from ..data.judgements import UNJUDGED, Judgements
+from ..data.wordlist import Wordlist
+from ..pairwise.words import Words
 
 NO_WORD = -1
 

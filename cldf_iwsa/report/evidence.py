@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
+from .._compute.arrays import Array
+from .._compute.parallel import Workers
 from ..clustering import upgma_labels
-from ..comparison import Comparison
-from ..judgements import UNJUDGED, Judgements
-from ..parallel import Workers
+from ..cognates.comparison import Comparison
+from ..data.judgements import UNJUDGED, Judgements
 from .entries import NO_WORD, Entries, words_of
 
 NEAREST = 5

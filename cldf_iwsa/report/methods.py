@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..calibrated.confidence import DOUBT_BELOW
+from ..data.judgements import Judgements
+from ..errors import count
+from ..formats.cldf.provenance import last_run, recorded_steps
 from ..formats.output import CITATION
 from ..formats.source import Source
-from ..judgements import Judgements
+from ..methods.calibrated.confidence import DOUBT_BELOW
 from ..options import METHODS, Options
-from ..recorded import last_run, recorded_steps
-from ..summary import count
 
 
 def methods_text(

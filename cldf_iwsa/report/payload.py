@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from .._compute.arrays import Array, factorise
 from ..alignment.columns import columns_of
-from ..arrays import Array, factorise
-from ..attestations import sounds_of
-from ..comparison import Comparison
-from ..exports.information import by_segment
+from ..cognates.comparison import Comparison
+from ..correspondences.attested import sounds_of
+from ..data.judgements import Judgements
+from ..data.wordlist import Wordlist
 from ..formats.source import Source
-from ..judgements import Judgements
 from ..options import CALIBRATED
-from ..trees.api import language_distances, leaf_order
-from ..wordlist import Wordlist
+from ..pairwise.information import by_segment
+from ..phylogeny.api import language_distances, leaf_order
 from .colours import CLASSES, sound_class
 from .entries import Entries, list_entries
 from .evidence import NEAREST, disagreements, weigh_entries

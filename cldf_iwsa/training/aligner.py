@@ -12,18 +12,19 @@ import numpy as np
 from scipy.optimize import minimize
 
 from .. import __version__
+from .._compute.arrays import Array, factorise, offsets_of
+from .._compute.jit import kernel
 from ..alignment import features
 from ..alignment.aligner import MATCH, Paths, moves_of
 from ..alignment.sequences import Sequences
 from ..alignment.trained import ALIGNER_KIND, TrainedAligner, Weights
-from ..arrays import Array, factorise, offsets_of
-from ..formats.archive import write_archive
+from ..data.wordlist import GAP
 from ..formats.bdpa import read_alignments
-from ..jit import kernel
-from ..pairs import Pairs
-from ..scoring.similarities import head_sound, sound_similarities
-from ..scoring.vectors import chart_distance
-from ..words import GAP
+from ..formats.files.archive import write_archive
+from ..methods.sound_scores import sound_similarities
+from ..pairwise.pairs import Pairs
+from ..phonetics.sounds import head_sound
+from ..phonetics.vectors import chart_distance
 
 Rows = Sequence[Sequence[str]]
 

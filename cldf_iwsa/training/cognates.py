@@ -8,20 +8,20 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..arrays import Array
-from ..calibrated import evidence, graph, positions
-from ..calibrated.confidence import confidence
-from ..calibrated.examples import Examples, Lesson
-from ..calibrated.parameters import Parameters
-from ..calibrated.scorer import CalibratedScorer
+from .._compute.arrays import Array
+from .._compute.parallel import Workers
 from ..clustering import square, upgma_labels
-from ..comparison import encode_for
+from ..cognates.comparison import encode_for
+from ..cognates.evaluation import misplaced
+from ..data.judgements import UNJUDGED
 from ..errors import InputError
-from ..evaluation import misplaced
-from ..information import information_content
-from ..judgements import UNJUDGED
+from ..methods.calibrated import evidence, graph, positions
+from ..methods.calibrated.confidence import confidence
+from ..methods.calibrated.examples import Examples, Lesson
+from ..methods.calibrated.parameters import Parameters
+from ..methods.calibrated.scorer import CalibratedScorer
 from ..options import CALIBRATED, Options
-from ..parallel import Workers
+from ..pairwise.information import information_content
 from .networks import fit_network, fit_pair_network
 from .variants import Judged, variants
 

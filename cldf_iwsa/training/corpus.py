@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from .. import __version__
-from ..evaluation import expert_labels
+from .._compute.parallel import Workers
+from ..cognates.evaluation import expert_labels
 from ..formats.source import Source, open_source
 from ..model import Model
 from ..options import CALIBRATED
-from ..parallel import Workers
 from .cognates import train
 from .variants import Judged
 

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import sounds
+from .._compute.arrays import Array
 from ..alignment.aligner import TableAligner
 from ..alignment.sequences import Sequences, pronounced
-from ..arrays import Array
+from ..data.wordlist import Wordlist
 from ..errors import InputError
-from ..pairs import Pairs, sample_same_concept
-from ..scoring.correspondences import edit_costs
-from ..scoring.vectors import vector_name
-from ..wordlist import Wordlist
-from ..words import encode
+from ..methods.paper import edit_costs
+from ..pairwise.pairs import Pairs, sample_same_concept
+from ..pairwise.words import encode
+from ..phonetics import sounds
+from ..phonetics.vectors import vector_name
 
 COGNATE_DISTANCE = 0.5
 MOST_COMPARED_PAIRS = 10_000_000

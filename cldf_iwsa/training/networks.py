@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import nn
 
-from ..arrays import Array, offsets_of, ranges
-from ..calibrated.examples import Examples, standardisation
-from ..calibrated.network import UNITS, Network
+from .._compute.arrays import Array, offsets_of, ranges
+from ..methods.calibrated.examples import Examples, standardisation
+from ..methods.calibrated.network import UNITS, Network
 
 EPOCHS = 5
 BATCH = 512

@@ -8,15 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import __version__, sounds
-from ..arrays import Array
-from ..formats.archive import write_archive
+from .. import __version__
+from .._compute.arrays import Array
+from .._compute.parallel import Workers
+from ..data.wordlist import GAP, Wordlist
+from ..formats.files.archive import write_archive
 from ..formats.source import open_source
-from ..parallel import Workers
-from ..scoring.correspondences import learn_global_scores, unit_weights
-from ..scoring.similarities import PMI_KIND
-from ..wordlist import Wordlist
-from ..words import GAP, encode
+from ..methods.paper import learn_global_scores, unit_weights
+from ..methods.sound_scores import PMI_KIND
+from ..pairwise.words import encode
+from ..phonetics import sounds
 
 CLASSES = (GAP, *sounds.ASJP_CLASSES)
 

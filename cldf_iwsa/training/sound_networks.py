@@ -8,10 +8,10 @@ import torch
 from torch import nn
 from torch.nn.functional import cross_entropy
 
+from .._compute.arrays import Array
+from .._compute.parallel import Workers
 from ..alignment.sequences import Sequences
-from ..arrays import Array
-from ..pairs import Pairs
-from ..parallel import Workers
+from ..pairwise.pairs import Pairs
 
 if TYPE_CHECKING:
     from .embeddings import Schedule

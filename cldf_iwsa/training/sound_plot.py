@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..arrays import Array
+from .._compute.arrays import Array
 from ..errors import InputError
-from ..formats.atomic import check_file, new_file
-from ..scoring.similarities import head_sound
+from ..formats.files.destination import check_file, new_file
+from ..phonetics.sounds import head_sound
 
 FORMATS = ("svg", "png", "pdf")
 MOST_SOUNDS = 120

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import sounds
-from ..arrays import Array
-from ..judgements import UNJUDGED
-from ..wordlist import Wordlist
+from .._compute.arrays import Array
+from ..data.judgements import UNJUDGED
+from ..data.wordlist import Wordlist
+from ..phonetics import sounds
 
 
 class Judged(NamedTuple):

@@ -1,0 +1,1 @@
+"""Arrays, kernels and threads. Nothing here knows of linguistics."""

@@ -1,0 +1,1 @@
+"""From distances to sets, and the study that holds them."""

@@ -1,0 +1,163 @@
+"""Scores for inferred sets and distances, against experts' judgements."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._compute.arrays import Array
+from ..data.judgements import UNJUDGED, Judgements
+from ..data.wordlist import NOT_SELECTED, Wordlist
+from ..errors import InputError
+from ..formats.source import Source, open_source
+from ..phonetics.sounds import is_boundary
+from .comparison import Comparison
+from .detection import detect
+from .extension import at_words
+
+
+class Curve(NamedTuple):
+    """Precision and recall after each pair, from the nearest to the farthest."""
+
+    precision: Array
+    recall: Array
+
+    @property
+    def average_precision(self) -> float:
+        return float(np.diff(self.recall, prepend=0) @ self.precision)
+
+    @property
+    def f(self) -> Array:
+        return 2 * self.precision * self.recall / np.maximum(self.precision + self.recall, 1e-12)
+
+
+def evaluate(
+    gold: Any, inferred: Any = None, *, partial: bool = False, profile: Any = None, **options: Any
+) -> dict[str, float]:
+    """Score the sets of `inferred`, or else those that `detect(gold, **options)` finds.
+
+    Where the experts judged morphemes, each morpheme is scored; otherwise each form.
+    """
+    source = open_source(gold, partial, profile)
+    experts = source.judgements("expert", as_written=True)
+    wordlist = source.wordlist.select(options.pop("languages", None), options.pop("concepts", None))
+    if inferred is not None:
+        found = _carried_over(open_source(inferred, experts.is_by_morpheme, profile), source)
+        return score_sets(wordlist, experts, found)
+    # A bare wordlist has no judgements for the method to see.
+    result = detect(wordlist, partial=partial or experts.is_by_morpheme, **options)
+    of_words = at_words(experts.segment_labels(wordlist), result.comparison.words)
+    curve = precision_recall(*judged_pairs(result.comparison, of_words))
+    return {
+        **score_sets(wordlist, experts, result.judgements),
+        "average_precision": curve.average_precision,
+        "max_f": float(curve.f.max(initial=0)),
+    }
+
+
+def score_sets(wordlist: Wordlist, experts: Judgements, found: Judgements) -> dict[str, float]:
+    items = _items(wordlist, experts)
+    if experts.is_by_morpheme:
+        return bcubed(*(each.segment_labels(wordlist)[items] for each in (experts, found)))
+    forms = np.searchsorted(wordlist.offsets, items, side="right") - 1
+    return bcubed(*(each.labels(wordlist)[forms] for each in (experts, found)))
+
+
+def expert_labels(source: Source, as_written: bool = True) -> Array:
+    """For each form with segments, a number for its first expert set within its concept."""
+    labels = source.judgements("expert", as_written).labels(source.wordlist)
+    labels[np.diff(source.wordlist.offsets) == 0] = UNJUDGED
+    return labels
+
+
+def _items(wordlist: Wordlist, experts: Judgements) -> Array:
+    """Where each selected form, or each of its morphemes, begins in the wordlist's `segments`."""
+    form = np.repeat(np.arange(len(wordlist)), np.diff(wordlist.offsets))
+    begins = np.diff(form, prepend=-1) > 0
+    if experts.is_by_morpheme:
+        marks = np.array([is_boundary(each) for each in wordlist.segment_types])[wordlist.segments]
+        changes = np.diff(experts.row_of_segments(wordlist), prepend=UNJUDGED) != 0
+        begins = (begins | changes | np.roll(marks, 1)) & ~marks
+    unselected = [each for each, why in wordlist.left_out.items() if why == NOT_SELECTED]
+    return np.flatnonzero(begins & ~np.isin(form, unselected))
+
+
+def _carried_over(inferred: Source, gold: Source) -> Judgements:
+    """Another dataset's judgements, for the gold dataset's forms with the same IDs."""
+    found = inferred.judgements(as_written=True)
+    index = gold.wordlist.form_index
+    forms = np.array([index.get(inferred.wordlist.form_ids[f], -1) for f in found.form.tolist()])
+    if (forms < 0).all():
+        raise InputError(
+            f"{inferred.path} and {gold.path} share no form ID, so they cannot be compared."
+        )
+    shared = replace(found, form=forms).take(np.flatnonzero(forms >= 0))
+    lengths = np.diff(gold.wordlist.offsets)[shared.form].tolist()
+    for form, part, length in zip(shared.form, shared.slice, lengths, strict=True):
+        if part and max(part) >= length:
+            raise InputError(
+                f"The form {gold.wordlist.form_ids[form]!r} has other segments in {inferred.path} "
+                f"than in {gold.path}, so its morphemes cannot be compared."
+            )
+    return shared
+
+
+def _sizes(*labels: Array) -> Array:
+    """For each item, how many items share all its labels."""
+    keys = np.ravel_multi_index(labels, [each.max() + 1 for each in labels])
+    _, group, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    return sizes[group]
+
+
+def _scored(truth: Array, found: Array) -> tuple[Array, Array]:
+    """The items that the experts judged. One that was not found a set is a set of its own."""
+    judged = truth != UNJUDGED
+    if not judged.any():
+        raise InputError("No form has both segments and an expert's judgement.")
+    alone = found.max() + 1 + np.arange(len(found))
+    return truth[judged], np.where(found == UNJUDGED, alone, found)[judged]
+
+
+def bcubed(truth: Array, found: Array) -> dict[str, float]:
+    truth, found = _scored(truth, found)
+    shared = _sizes(truth, found)
+    precision, recall = (
+        float(np.mean(shared / _sizes(found))),
+        float(np.mean(shared / _sizes(truth))),
+    )
+    return {
+        "precision": precision,
+        "recall": recall,
+        "f": 2 * precision * recall / (precision + recall),
+    }
+
+
+def misplaced(truth: Array, found: Array) -> Array:
+    """For each judged item: its set does not hold the most of its expert set, or the reverse."""
+    truth, found = _scored(truth, found)
+    shared = _sizes(truth, found)
+    wrong = np.zeros(len(truth), bool)
+    for labels, others in ((truth, found), (found, truth)):
+        # Of two equally large parts only one can be the right one, so ties go to the first.
+        order = np.lexsort((others, -shared, labels))
+        names, first = np.unique(labels[order], return_index=True)
+        wrong |= others != others[order[first]][np.searchsorted(names, labels)]
+    return wrong
+
+
+def judged_pairs(comparison: Comparison, labels: Array) -> tuple[Array, Array]:
+    """The distance of each same-concept pair of words with `labels`, and whether it is cognate."""
+    distances, cognate = [np.zeros(0, np.float32)], [np.zeros(0, bool)]
+    for concept in np.unique(comparison.words.concept[labels != UNJUDGED]).tolist():
+        members, matrix = comparison.matrix(concept, raw=True)
+        sets = labels[members]
+        counted = np.triu(np.outer(sets != UNJUDGED, sets != UNJUDGED), 1)
+        distances.append(matrix[counted])
+        cognate.append(np.equal.outer(sets, sets)[counted])
+    return np.concatenate(distances), np.concatenate(cognate)
+
+
+def precision_recall(distances: Array, cognate: Array) -> Curve:
+    """Among equal distances the pairs that are not cognate come first, as in Dellert's paper."""
+    hits = np.cumsum(cognate[np.lexsort((cognate, distances))])
+    return Curve(hits / np.arange(1, len(hits) + 1), hits / max(cognate.sum(), 1))

@@ -1,0 +1,1 @@
+"""What aligned sets say about sounds."""

@@ -1,0 +1,1 @@
+"""The data model: words, judgements and alignments. No files, and no kernels."""

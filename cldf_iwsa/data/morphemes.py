@@ -1,0 +1,51 @@
+"""Where the morphemes of a form begin and end."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from .._compute.arrays import Array, row_sums
+from ..phonetics import sounds
+from ..phonetics.sounds import is_boundary
+from .judgements import Slice
+from .wordlist import Spans, Wordlist
+
+
+def marked_morphemes(segments: Sequence[str]) -> list[Slice]:
+    """The positions of each morpheme between the form's boundary marks."""
+    morphemes: list[list[int]] = [[]]
+    for position, segment in enumerate(segments):
+        if is_boundary(segment):
+            morphemes.append([])
+        else:
+            morphemes[-1].append(position)
+    return [tuple(morpheme) for morpheme in morphemes if morpheme]
+
+
+def _segments_where(wordlist: Wordlist, holds: Callable[[tuple[sounds.Sound, ...]], bool]) -> Array:
+    parsed = map(sounds.parse, wordlist.segment_types)
+    return np.array([bool(each) and holds(each) for each in parsed], bool)[wordlist.segments]
+
+
+def boundaries(wordlist: Wordlist) -> tuple[Array, Array]:
+    """For each of the wordlist's `segments`, whether it begins, and ends, with a boundary mark."""
+    return (
+        _segments_where(wordlist, lambda parsed: parsed[0].kind == "boundary"),
+        _segments_where(wordlist, lambda parsed: parsed[-1].kind == "boundary"),
+    )
+
+
+def morpheme_spans(wordlist: Wordlist) -> Spans:
+    """The morphemes of all usable forms, between boundary marks.
+
+    A wordlist with no such mark at all is cut after each tone, as is usual for South-East Asia.
+    """
+    form = np.repeat(np.arange(len(wordlist)), np.diff(wordlist.offsets))
+    opens, closes = boundaries(wordlist)
+    if not (opens | closes).any():
+        closes = _segments_where(wordlist, lambda parsed: parsed[-1].kind == "tone")
+    starts = np.flatnonzero(opens | np.roll(closes, 1) | (np.diff(form, prepend=-1) > 0))
+    offsets = np.append(starts, len(form))
+    is_spoken = _segments_where(wordlist, lambda parsed: any(sound.is_spoken for sound in parsed))
+    kept = (row_sums(is_spoken, offsets) > 0) & np.isin(form[starts], wordlist.usable)
+    return Spans(form[starts[kept]], starts[kept], offsets[1:][kept])

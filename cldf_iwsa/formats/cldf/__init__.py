@@ -1,0 +1,1 @@
+"""Reading and writing the parts of a CLDF dataset."""

@@ -1,0 +1,249 @@
+"""A CLDF dataset's metadata and tables, with columns found by their CLDF property."""
+
+import json
+import os
+import warnings
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import csvw
+import pycldf
+import pycldf.terms
+from csvw.metadata import Dialect
+
+from ...errors import InputError
+from ..files.tables import Table, read_declared, read_text
+from ..names import header_key
+from . import schema
+from .schema import FORMER_ROLE, TERMS
+
+
+@dataclass
+class Component:
+    """A table together with what the metadata says about it."""
+
+    spec: csvw.Table
+    table: Table
+
+    def declared(self, term: str) -> csvw.Column | None:
+        """The column with this CLDF property or, for columns that CLDF lacks, this name."""
+        for column in self.spec.tableSchema.columns:
+            role = column.propertyUrl.uri if column.propertyUrl else None
+            if TERMS + term in (role, column.common_props.get(FORMER_ROLE)):
+                return column
+        named = (c for c in self.spec.tableSchema.columns if c.header.lower() == term.lower())
+        return None if term in pycldf.terms.TERMS else next(named, None)
+
+    def cells(self, term: str) -> list[str] | None:
+        """A column's text, with the declared nulls empty; None if there is no such column."""
+        column = self.declared(term)
+        if column is None or column.header not in self.table.header:
+            return None
+        cells = self.table.column(column.header)
+        if default := column.inherit("default"):
+            cells = [cell or default for cell in cells]
+        if nulls := set(column.inherit_null()) - {""}:
+            cells = ["" if cell in nulls else cell for cell in cells]
+        return cells
+
+    def first_items(self, term: str) -> list[str] | None:
+        """As `cells`, but a list gives its first item."""
+        cells, separator = self.cells(term), self.separator(term)
+        if cells is None or not separator:
+            return cells
+        return [cell.partition(separator)[0].strip() for cell in cells]
+
+    def raw_cells(self, term: str) -> list[str]:
+        """A column's text with its padding, which counts when CLDF numbers the items of a list."""
+        column = self.declared(term)
+        if column is None or column.header not in self.table.header:
+            return [""] * len(self.table.rows)
+        return self.table.raw_column(column.header)
+
+    def separator(self, term: str) -> str | None:
+        column = self.declared(term)
+        return column.inherit("separator") if column else None
+
+    def present(self, term: str) -> list[str]:
+        """As `first_items`, for a column that the table must have."""
+        cells = self.first_items(term)
+        if cells is None:
+            column = self.declared(term)
+            cause = (
+                f"the header has no column {column.header!r}. Does the file's separator match "
+                "its metadata?"
+                if column
+                else f"the metadata gives no column the CLDF property {term}."
+            )
+            raise InputError(f"{self.table.name}: {cause}")
+        return cells
+
+    def required(self, term: str, what: str) -> list[str]:
+        """As `present`, for a column that every row must fill."""
+        cells = self.present(term)
+        if not all(cells):
+            raise self.table.error(cells.index(""), f"the {what} is empty.")
+        return cells
+
+    def ids(self, what: str) -> list[str]:
+        ids = self.required("id", f"{what} ID")
+        if len(set(ids)) < len(ids):
+            seen: dict[str, int] = {}
+            for row, id_ in enumerate(ids):
+                if seen.setdefault(id_, row) != row:
+                    earlier = self.table.numbers[seen[id_]]
+                    raise self.table.error(
+                        row, f"the {what} ID {id_!r} occurs twice, first in row {earlier}."
+                    )
+        return ids
+
+
+@dataclass
+class Package:
+    """A CLDF dataset. One made from a flat file has all its tables in memory."""
+
+    dataset: pycldf.Dataset
+    metadata_path: Path | None
+    tables: dict[str, Table] = field(default_factory=dict)  # by URL, as they are read
+    notes: list[str] = field(default_factory=list)  # what the user should know about the reading
+    folder: Path | None = None  # where the sources, media and documents are
+    loaded_sources: pycldf.Sources | None = None  # in memory, where they may have changed
+
+    @classmethod
+    def in_memory(cls, metadata: schema.Json, tables: dict[str, Table]) -> "Package":
+        return cls(pycldf.Wordlist(csvw.TableGroup.fromvalue(metadata)), None, tables)
+
+    @classmethod
+    def from_metadata(cls, path: Path, metadata: schema.Json | None = None) -> "Package":
+        """The dataset that the file describes, or that `metadata` does in the file's place."""
+        metadata = metadata or read_metadata(path)
+        _check_tables(path, metadata)
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                dataset = pycldf.Wordlist(csvw.TableGroup.from_file(path, data=metadata))
+                package = cls(dataset, path, folder=path.parent)
+                json.dumps(package.metadata(), ensure_ascii=False).encode()
+        except Exception as error:  # csvw raises whatever a malformed value happens to cause.
+            raise InputError(f"{path} is not valid CLDF metadata: {error}") from None
+        for url in (package.bibliography, *dataset.tablegroup.tabledict):
+            package.locate(url)
+        return package
+
+    def metadata(self) -> schema.Json:
+        """A copy of the metadata, with the keys that CLDF implies written out."""
+        return as_json(self.dataset)
+
+    @property
+    def properties(self) -> dict[str, Any]:
+        return self.dataset.tablegroup.common_props
+
+    def locate(self, url: str) -> Path:
+        """Where a file of the dataset is. Nothing outside its folder is ever read."""
+        assert self.folder
+        if not self.holds(url):
+            raise InputError(
+                f"{self.metadata_path or self.folder}: the path {url!r} leads out of the "
+                "dataset's folder. Move the file into the folder, and name it by a relative path."
+            )
+        return self.folder / url
+
+    def holds(self, url: str) -> bool:
+        """Whether a path stays inside the dataset's folder, on any system and through any link."""
+        assert self.folder
+        path = PureWindowsPath(url)  # It takes both kinds of slash, and knows of drives.
+        if "://" in url or "\0" in url or path.anchor or not path.parts or ".." in path.parts:
+            return False
+        root = os.path.realpath(self.folder)
+        places = (os.path.realpath(self.folder / name) for name in (url, url + ".zip"))
+        return all(Path(place).is_relative_to(root) for place in places)
+
+    @property
+    def bibliography(self) -> str:
+        named = self.properties.get("dc:source")
+        return named if named and isinstance(named, str) and "://" not in named else "sources.bib"
+
+    def specs(self, component: str, role: str = "dc:conformsTo") -> list[csvw.Table]:
+        return [t for t in self.dataset.tables if t.common_props.get(role) == TERMS + component]
+
+    def component(self, name: str) -> Component | None:
+        specs = self.specs(name)
+        return self.read(specs[0]) if specs else None
+
+    def read(self, spec: csvw.Table) -> Component:
+        url = str(spec.url)
+        if url not in self.tables:
+            dialect = spec.dialect or self.dataset.tablegroup.dialect or Dialect()
+            header = [column.header for column in spec.tableSchema.columns if not column.virtual]
+            table = self.tables[url] = read_declared(self.locate(url), dialect, header)
+            # The file may head a column with its title, or with its name in another case.
+            named = {title: name for name, title in titles_of(spec).items()}
+            table.header = [n if n in header else named.get(n, n) for n in table.header]
+            absent = {header_key(name): name for name in header if name not in table.header}
+            retyped = [n if n in header else absent.pop(header_key(n), n) for n in table.header]
+            table.changed |= retyped != table.header
+            table.header = retyped
+            if twice := [name for name in header if table.header.count(name) > 1]:
+                raise InputError(f"{table.name}: two columns are named {twice[0]!r}.")
+        return Component(spec, self.tables[url])
+
+
+def titles_of(spec: csvw.Table) -> dict[str, str]:
+    """For each column that has one, the title that pycldf accepts in place of its name."""
+    titles = ((c.header, (c.titles or {}).get(None)) for c in spec.tableSchema.columns)
+    return {name: each[0] for name, each in titles if each}
+
+
+def read_metadata(path: Path) -> schema.Json:
+    try:
+        metadata = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path} is not CLDF metadata: a value is too deep or long.") from None
+    if not isinstance(metadata, dict) or not isinstance(metadata.get("tables"), list):
+        raise InputError(f"{path} is not CLDF metadata: it lists no tables.")
+    return metadata
+
+
+def write_metadata(path: Path, metadata: schema.Json) -> None:
+    path.write_text(json.dumps(metadata, indent=4, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def module_of(metadata: schema.Json) -> str:
+    return str(metadata.get("dc:conformsTo", "")).rpartition("#")[2]
+
+
+def as_json(dataset: pycldf.Dataset) -> schema.Json:
+    group = dataset.tablegroup
+    metadata = json.loads(json.dumps(group.asdict(omit_defaults=True)))
+    # csvw omits a dialect that is its own default. But that is not the standard's default, and
+    # a table without a dialect would take the group's.
+    for part, description in zip(
+        (group, *group.tables), (metadata, *metadata["tables"]), strict=True
+    ):
+        if part.dialect:
+            description.setdefault("dialect", {})["commentPrefix"] = part.dialect.commentPrefix
+    return metadata
+
+
+def _check_tables(path: Path, metadata: schema.Json) -> None:
+    """What csvw lets pass, though nothing can be read without it."""
+    # csvw would fetch a schema or a dialect that is given as a link, from wherever it points.
+    for part in (metadata, *metadata["tables"]):
+        for key in ("tableSchema", "dialect"):
+            if isinstance(part, dict) and isinstance(part.get(key), str):
+                raise InputError(f"{path}: a {key} is a link. CLDF needs it written out in place.")
+    seen = set()
+    for number, table in enumerate(metadata["tables"], 1):
+        match table:
+            case {"url": str(url), "tableSchema": {"columns": [_, *_] as columns}}:
+                if Path(url) in seen:
+                    raise InputError(f"{path}: two tables are in the file {url!r}.")
+                seen.add(Path(url))
+                names = (isinstance(each, dict) and schema.column_name(each) for each in columns)
+                if not all(name and isinstance(name, str) for name in names):
+                    raise InputError(f"{path}: a column of {url} has no name.")
+            case _:
+                raise InputError(f"{path}: table {number} needs a url and a list of columns.")

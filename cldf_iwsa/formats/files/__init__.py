@@ -1,0 +1,1 @@
+"""Bytes, tables and safe writing, whatever they hold."""

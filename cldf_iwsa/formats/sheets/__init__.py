@@ -1,0 +1,1 @@
+"""Wordlists in one table."""

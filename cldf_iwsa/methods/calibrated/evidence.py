@@ -1,0 +1,295 @@
+"""The evidence in each aligned pair of words, and the network that weighs it.
+
+One layer reads each alignment column. Its sums over the columns join features of the whole pair
+as the input of a second network. A pair's own share is left out of the counts that support it,
+so that a chance match cannot confirm itself.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._compute.arrays import Array
+from ..._compute.jit import helper, inner_loop, kernel
+from ..._compute.lanes import LANES, floats, lane_numbers, load, maximum, rough_log2, store, where
+from . import positions
+from .network import ROWS, Network, copy_rows, layer, logistic, predict, scratch_for
+
+_COUNTS = ("in cognates", "in other pairs", "of the rarer symbol", "of the commoner symbol")
+COLUMN_FEATURES = (
+    *positions.FEATURES,
+    *(f"sounds {name}" for name in _COUNTS),
+    *(f"contexts {name}" for name in _COUNTS),
+    "prior", "weighted prior", "previous prior", "next prior", "same sound", "outer gap",
+)  # fmt: skip
+PAIR_FEATURES = (
+    "score", "relative score", "local score", "relative local score", "best run", "rough belief",
+    "shorter length", "longer length", "columns", "lesser self-score", "greater self-score",
+    "identical", "same language", "languages' cognate share", "languages' relative score",
+)  # fmt: skip
+# What `weigh` finds out about each pair of languages.
+LIKENESS = ("mean probability", "cognate share", "relative score")
+
+_OF_POSITIONS = len(positions.FEATURES)
+_PAIRS_IN_BLOCK = 16
+# Longer lists are counted as if they had this many pairs: the networks never saw larger counts.
+_MOST_PAIRS = np.float32(200)
+# Two languages with few words in common are taken to be middling relatives.
+_TYPICAL_SHARE, _TYPICAL_WEIGHT = 0.35, 3.0
+
+
+class WordArrays(NamedTuple):
+    offsets: Array
+    language: Array
+    say: Array  # 1 if the word is learnt from, else 0
+    label: Array  # a word's expert set where it may be learnt from, else negative
+    selves: Array  # a word's score with itself
+    symbols: Array  # these three have a row for each position
+    features: Array
+    weights: Array
+
+
+class Channel(NamedTuple):
+    """One way to spell the words, with the places of its tile's table (see `Layout`)."""
+
+    across: Array
+    down: Array
+    origin: int
+    width: int
+    size: int
+
+
+class Alignments(NamedTuple):
+    """A tile's pairs, and all that is known of each before the network sees it."""
+
+    first: Array
+    second: Array
+    scores: Array
+    local_scores: Array
+    lengths: Array
+    path: Array
+    belief: Array  # a rough probability, from the scores alone
+    as_cognate: Array  # how much the pair counts among cognates
+    as_other: Array  # and among the other pairs
+
+
+class Tallies(NamedTuple):
+    """What `tabulate` counted in a tile, with the prior scores in the places of `sounds`."""
+
+    sounds: Channel
+    sound_counts: Array
+    contexts: Channel
+    context_counts: Array
+    prior: Array
+
+
+@kernel
+def rough_beliefs(
+    words: WordArrays, first: Array, second: Array, scores: Array, local: Array,
+    first_partner: int, partners: int,
+) -> tuple[Array, Array, Array]:  # fmt: skip
+    """The last three fields of `Alignments`."""
+    found = np.empty((3, len(first)), np.float32)
+    taught_pairs = np.zeros(partners, np.float32)
+    for pair in range(len(first)):
+        a, b = np.uint32(first[pair]), np.uint32(second[pair])
+        taught_pairs[words.language[b] - first_partner] += words.say[a] * words.say[b]
+    for pair in range(len(first)):
+        a, b = np.uint32(first[pair]), np.uint32(second[pair])
+        relative = (scores[pair] + local[pair]) / (words.selves[a] + words.selves[b])
+        found[0, pair] = counted = logistic(6 * (relative - 0.12))
+        if words.label[a] >= 0 and words.label[b] >= 0:
+            counted = np.float32(words.label[a] == words.label[b])
+        weight = words.say[a] * words.say[b]
+        weight *= _MOST_PAIRS / max(taught_pairs[words.language[b] - first_partner], _MOST_PAIRS)
+        found[1, pair], found[2, pair] = counted * weight, weight - counted * weight
+    return found[0], found[1], found[2]
+
+
+@kernel
+def tabulate(channel: Channel, partner_rows: Array, pairs: Alignments) -> Array:
+    """For each two symbols of a tile, the four `_COUNTS`."""
+    table = np.zeros((channel.size, 4), np.float32)
+    column = 0
+    for pair in range(len(pairs.lengths)):
+        for _ in range(pairs.lengths[pair]):
+            p, q = pairs.path[np.uint32(column), 0], pairs.path[np.uint32(column), 1]
+            cell = np.uint32(
+                channel.across[np.uint32(p)] + channel.down[np.uint32(q)] - channel.origin
+            )
+            table[cell, 0] += pairs.as_cognate[pair]
+            table[cell, 1] += pairs.as_other[pair]
+            column += 1
+    width = channel.width
+    column_sums = np.empty(width, np.float32)
+    for partner in range(len(partner_rows) - 1):
+        rows = range(partner_rows[partner], partner_rows[partner + 1])
+        for x in range(width):
+            column_sums[x] = 0
+        for row in rows:
+            row_sum = np.float32(0)
+            for x in range(width):
+                row_sum += table[np.uint32(row * width + x), 0]
+                column_sums[x] += table[np.uint32(row * width + x), 0]
+            table[row * width, 3] = row_sum
+        for row in rows:
+            row_sum = table[row * width, 3]
+            for x in range(width):
+                table[np.uint32(row * width + x), 2] = min(row_sum, column_sums[x])
+                table[np.uint32(row * width + x), 3] = max(row_sum, column_sums[x])
+    return table
+
+
+@inner_loop
+def _describe_columns(
+    words: WordArrays, tallies: Tallies, pairs: Alignments, pair: int, first_column: int,
+    columns: Array, first_row: int,
+) -> tuple[np.float32, bool]:  # fmt: skip
+    """Write one pair's `COLUMN_FEATURES`, counts not yet as logarithms.
+
+    Returns the score of its best run of columns, and whether its words are the same.
+    """
+    index, sounds, contexts = np.uint32, tallies.sounds, tallies.contexts
+    a, b, own = index(pairs.first[pair]), index(pairs.second[pair]), pairs.as_cognate[pair]
+    # Each count loses this pair's share, and gains a little so that it has a logarithm.
+    in_cognates, in_margins = np.float32(0.25) - own, np.float32(1) - own
+    in_others = np.float32(0.5) - pairs.as_other[pair]
+    gap_a, gap_b = words.offsets[a], words.offsets[b]
+    last_a, last_b = words.offsets[index(a + 1)] - 1, words.offsets[index(b + 1)] - 1
+    previous = run = best_run = np.float32(0)
+    identical, reached_a, reached_b = True, gap_a, gap_b
+    for step in range(pairs.lengths[pair]):
+        row, column = index(first_row + step), index(first_column + step)
+        p, q = index(pairs.path[column, 0]), index(pairs.path[column, 1])
+        # A vector holds two positions' features; the counts overwrite the unwanted half.
+        both = load(words.features, p * _OF_POSITIONS) + load(words.features, q * _OF_POSITIONS)
+        store(columns, row * len(COLUMN_FEATURES), both)
+        cell = index(sounds.across[p] + sounds.down[q] - sounds.origin)
+        context = index(contexts.across[p] + contexts.down[q] - contexts.origin)
+        out = columns[row]
+        seen, in_context = tallies.sound_counts[cell], tallies.context_counts[context]
+        out[8], out[12] = seen[0] + in_cognates, in_context[0] + in_cognates
+        out[9], out[13] = seen[1] + in_others, in_context[1] + in_others
+        out[10], out[14] = seen[2] + in_margins, in_context[2] + in_margins
+        out[11], out[15] = seen[3] + in_margins, in_context[3] + in_margins
+        score, is_same = tallies.prior[cell], words.symbols[p] == words.symbols[q]
+        columns[index(first_row + max(step - 1, 0)), 19] = score
+        out[16], out[17] = score, score * (words.weights[p] + words.weights[q])
+        out[18], out[19], out[20] = previous, 0, is_same
+        reached_a, reached_b = max(reached_a, p), max(reached_b, q)
+        outside_a = (p == gap_a) & ((reached_a == gap_a) | (reached_a == last_a))
+        outside_b = (q == gap_b) & ((reached_b == gap_b) | (reached_b == last_b))
+        out[21] = outside_a | outside_b
+        run = max(run + score, np.float32(0))
+        previous, best_run, identical = score, max(best_run, run), identical & is_same
+    return best_run, identical
+
+
+@inner_loop
+def _describe_pair(
+    words: WordArrays, pairs: Alignments, pair: int, best_run: np.float32, identical: bool,
+    sums: Array, out: Array,
+) -> None:  # fmt: skip
+    """Write one pair's `PAIR_FEATURES`. `sums` are its languages', from `_partner_sums`."""
+    a, b = np.uint32(pairs.first[pair]), np.uint32(pairs.second[pair])
+    score, local = pairs.scores[pair], pairs.local_scores[pair]
+    lesser, greater = min(words.selves[a], words.selves[b]), max(words.selves[a], words.selves[b])
+    length_a = words.offsets[np.uint32(a + 1)] - words.offsets[a] - 1
+    length_b = words.offsets[np.uint32(b + 1)] - words.offsets[b] - 1
+    out[0], out[1] = score, (score + score) / (lesser + greater)
+    out[2], out[3], out[4], out[5] = local, local / lesser, best_run, pairs.belief[pair]
+    out[6], out[7], out[8] = min(length_a, length_b), max(length_a, length_b), pairs.lengths[pair]
+    out[9], out[10] = lesser, greater
+    out[11], out[12] = identical, words.language[a] == words.language[b]
+    own = pairs.as_cognate[pair]
+    out[13] = (sums[1] - own) / (sums[0] - own - pairs.as_other[pair])
+    out[14] = sums[2] / sums[0]
+
+
+@helper
+def _partner_sums(words: WordArrays, pairs: Alignments, first_partner: int, partners: int) -> Array:
+    """For each partner: its pairs, its cognates, its relative scores, and room for one more sum."""
+    sums = np.zeros((partners, 4), np.float32)
+    for partner in range(partners):
+        sums[partner, 0] = _TYPICAL_WEIGHT
+        sums[partner, 1] = sums[partner, 3] = _TYPICAL_WEIGHT * _TYPICAL_SHARE
+    for pair in range(len(pairs.first)):
+        a, b = np.uint32(pairs.first[pair]), np.uint32(pairs.second[pair])
+        partner = words.language[b] - first_partner
+        taught = pairs.as_cognate[pair] + pairs.as_other[pair]
+        sums[partner, 0] += taught
+        sums[partner, 1] += pairs.as_cognate[pair]
+        sums[partner, 2] += taught * 2 * pairs.scores[pair] / (words.selves[a] + words.selves[b])
+    return sums
+
+
+@inner_loop
+def _describe_block(
+    words: WordArrays, tallies: Tallies, pairs: Alignments, sums: Array, first_partner: int,
+    block: int, size: int, done: int, columns: Array, inputs: Array,
+) -> int:  # fmt: skip
+    """Write the features of some pairs and of their columns, and return the number of columns."""
+    filled = 0
+    for member in range(size):
+        pair = block + member
+        best_run, identical = _describe_columns(
+            words, tallies, pairs, pair, done + filled, columns, filled
+        )
+        partner = words.language[np.uint32(pairs.second[pair])] - first_partner
+        _describe_pair(words, pairs, pair, best_run, identical, sums[partner], inputs[member])
+        filled += pairs.lengths[pair]
+    is_count = lane_numbers() >= _OF_POSITIONS
+    for place in range(0, filled * len(COLUMN_FEATURES), len(COLUMN_FEATURES)):
+        features = load(columns, place)
+        store(columns, place, where(is_count, rough_log2(maximum(features, 0.125)), features))
+    return filled
+
+
+@kernel
+def weigh(
+    words: WordArrays, tallies: Tallies, pairs: Alignments, first_partner: int, partners: int,
+    column_layer: Array, network: Network, record: bool,
+) -> tuple[Array, Array, Array, Array]:  # fmt: skip
+    """Each pair's log odds and each partner's `LIKENESS`; with `record`, both layers' inputs."""
+    count, units, lengths = len(pairs.first), column_layer.shape[1], pairs.lengths
+    sums = _partner_sums(words, pairs, first_partner, partners)
+    room = ROWS
+    for length in lengths:
+        room = max(room, _PAIRS_IN_BLOCK * length + ROWS)
+    columns = np.zeros((room, len(COLUMN_FEATURES)), np.float32)
+    hidden = np.empty((room, units), np.float32)
+    stride = len(PAIR_FEATURES) + units
+    inputs = np.zeros((_PAIRS_IN_BLOCK + ROWS, stride), np.float32)
+    scratch, logits = scratch_for(network, _PAIRS_IN_BLOCK), np.empty(count, np.float32)
+    all_columns = np.empty((len(pairs.path) if record else 0, len(COLUMN_FEATURES)), np.float32)
+    all_inputs = np.empty((count if record else 0, stride), np.float32)
+    done = 0
+    for block in range(0, count, _PAIRS_IN_BLOCK):
+        size = min(_PAIRS_IN_BLOCK, count - block)
+        filled = _describe_block(
+            words, tallies, pairs, sums, first_partner, block, size, done, columns, inputs
+        )
+        layer(columns, filled, column_layer, hidden)
+        start = 0
+        for member in range(size):
+            for unit in range(0, units, LANES):
+                pooled = floats(0)
+                for row in range(start, start + lengths[block + member]):
+                    pooled += load(hidden, row * units + unit)
+                store(inputs, member * stride + len(PAIR_FEATURES) + unit, pooled)
+            start += lengths[block + member]
+        predict(network, inputs, size, scratch, logits[block:])
+        if record:
+            copy_rows(all_columns, done, columns, filled)
+            copy_rows(all_inputs, block, inputs, size)
+        done += filled
+
+    for pair in range(count):
+        taught = pairs.as_cognate[pair] + pairs.as_other[pair]
+        partner = words.language[np.uint32(pairs.second[pair])] - first_partner
+        sums[partner, 3] += logistic(logits[pair]) * taught
+    likeness = np.empty((partners, len(LIKENESS)), np.float32)
+    for partner in range(partners):
+        for place, summed in enumerate((3, 1, 2)):
+            likeness[partner, place] = sums[partner, summed] / sums[partner, 0]
+    return logits, likeness, all_columns, all_inputs

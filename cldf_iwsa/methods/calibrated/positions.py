@@ -1,0 +1,75 @@
+"""What is known about each sound of each word before any two words are compared."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..._compute.arrays import Array, offsets_of
+from ..._compute.jit import kernel
+from ...data.morphemes import boundaries
+from ...data.wordlist import GAP, Wordlist
+from ...pairwise.words import Words
+from ...phonetics import sounds
+
+FEATURES = (
+    "gap", "vowel", "information", "first", "last", "first consonant", "second consonant",
+    "place in word",
+)  # fmt: skip
+CLASSES = (GAP, *sounds.ASJP_CLASSES)
+FIRST_VOWEL = CLASSES.index("i")
+
+
+def classes_of(alphabet: Sequence[str]) -> Array:
+    """For each symbol, the index of its letter's class in `CLASSES`."""
+    letters = ("".join(c for c in symbol if not sounds.is_mark(c)) for symbol in alphabet)
+    return np.array([CLASSES.index(sounds.ASJP_CLASS.get(each, GAP)) for each in letters], np.int32)
+
+
+def in_context(wordlist: Wordlist, words: Words, classes: Array) -> Words:
+    """The same words in other symbols: a sound's class, and its place in its morpheme.
+
+    They find the correspondences that hold only at the start, in the middle or at the end.
+    """
+    opens, closes = boundaries(wordlist)
+    boundaries_before = offsets_of(closes)[:-1] + offsets_of(opens)[1:]
+    begins = np.diff(boundaries_before[words.segment], prepend=0) > 0
+    begins[words.offsets[:-1]] = begins[words.offsets[:-1] + 1] = True
+    ends = np.roll(begins, -1)
+    place = np.where(begins, np.int32(0), 1 + ends.astype(np.int32))
+    alphabet = [
+        before + name + after
+        for before, after in (("#", ""), ("", ""), ("", "#"))
+        for name in CLASSES
+    ]
+    return replace(words, alphabet=alphabet, symbols=classes + np.int32(len(CLASSES)) * place)
+
+
+def alignment_weights(words: Words, information: Array) -> Array:
+    """Halfway between equal weights and information content, with a mean of 1 in each language."""
+    order, starts = words.by_language
+    of_words = np.add.reduceat(information, words.offsets[:-1]) * words.teaches
+    content = np.add.reduceat(of_words[order], starts[:-1])
+    sounds_ = np.add.reduceat((words.lengths * words.teaches)[order], starts[:-1])
+    scale = (sounds_ / np.maximum(content, 1e-3)).astype(np.float32)
+    return (
+        information * np.repeat(scale[words.language], words.lengths + 1) + (words.symbols > 0)
+    ) / 2
+
+
+@kernel
+def describe(offsets: Array, classes: Array, information: Array) -> Array:
+    """A row of `FEATURES` for each position, and a spare one for a vector to run over into."""
+    features = np.zeros((len(classes) + 1, len(FEATURES)), np.float32)
+    for word in range(len(offsets) - 1):
+        first, stop, consonants = offsets[word] + 1, offsets[word + 1], 0
+        features[first - 1, 0] = 1
+        for position in range(first, stop):
+            is_consonant = classes[position] < FIRST_VOWEL
+            consonants += is_consonant
+            out = features[position]
+            out[1], out[2] = not is_consonant, information[position]
+            out[3], out[4] = position == first, position == stop - 1
+            out[5], out[6] = is_consonant and consonants == 1, is_consonant and consonants == 2
+            out[7] = (position - first + 0.5) / (stop - first)
+    return features

@@ -1,0 +1,196 @@
+"""The calibrated method: weigh each pair's evidence, then revise it within its concept."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._compute.arrays import Array
+from ..._compute.parallel import Workers
+from ...data.judgements import UNJUDGED
+from ...data.wordlist import Wordlist
+from ...pairwise.layout import Layout
+from ...pairwise.pairs import Pairs, PairStore, Tile, concept_groups, sample_same_concept
+from ...pairwise.words import Words
+from . import evidence, graph, positions
+from .parameters import Parameters
+
+_LOCAL_GAP = -2.0
+_SAME_SYMBOL = 0.5  # on top of the score of its class with itself
+_LEAST_SELF_SCORE = 0.5
+_LONG_LIST, _BASIC_CONCEPTS = 600, 300
+_PAIRS_FOR_STABILITY = 500  # for each concept, on average
+_TELLING_SCORE = 5.0
+
+
+def prior_scores(alphabet: Sequence[str], prior: Array) -> Array:
+    """The scores of sound classes, spread over an alphabet."""
+    classes = positions.classes_of(alphabet)
+    return prior[np.ix_(classes, classes)] + _SAME_SYMBOL * np.eye(len(classes), dtype=np.float32)
+
+
+def updated_scores(prior: Array, seen: Array, prior_weight: float = 1) -> Array:
+    """Log odds after counting columns: the mean of a gamma posterior for each two symbols."""
+    down, across = seen.sum(axis=1), seen.sum(axis=0)
+    # As in the prior, a gap's score is the log of how often its symbol faces one.
+    down[0] = across[0] = columns = max(seen.sum(), 1)
+    expected = np.outer(down, across) / columns
+    return np.log((seen + prior_weight) / (expected + prior_weight * np.exp(-prior)))
+
+
+class Weighed(NamedTuple):
+    logits: Array
+    alignments: evidence.Alignments
+    column_inputs: Array  # these two are empty unless they were asked for
+    pair_inputs: Array
+
+
+class CalibratedScorer:
+    """`labels` are experts' sets for some words. They say which pairs count as cognates."""
+
+    def __init__(
+        self, wordlist: Wordlist, words: Words, information: Array, parameters: Parameters,
+        workers: Workers, global_scores: Array | None = None, labels: Array | None = None,
+    ) -> None:  # fmt: skip
+        self.words, self.parameters, self.workers = words, parameters, workers
+        if global_scores is None:
+            global_scores = prior_scores(words.alphabet, parameters.prior)
+        self.global_scores = global_scores
+        classes = positions.classes_of(words.alphabet)[words.symbols]
+        weights = positions.alignment_weights(words, information)
+        selves = np.add.reduceat(
+            global_scores.diagonal()[words.symbols] * weights, words.offsets[:-1]
+        )
+        self._arrays = evidence.WordArrays(
+            words.offsets,
+            words.language,
+            words.teaches.astype(np.float32),
+            np.full(len(words), UNJUDGED) if labels is None else labels,
+            np.maximum(selves, _LEAST_SELF_SCORE),
+            words.symbols,
+            positions.describe(words.offsets, classes, information),
+            weights,
+        )
+        self._arrays = self._arrays._replace(say=self._say())
+        self._sounds = Layout.over_inventories(words, weights)
+        self._contexts = Layout.over_inventories(
+            positions.in_context(wordlist, words, classes), weights
+        )
+        count = len(words.languages)
+        self._languages = graph.Languages(
+            np.zeros((count, count, len(evidence.LIKENESS)), np.float32),
+            np.zeros(count, np.float32),
+        )
+
+    def _say(self) -> Array:
+        """For each word, how much it counts towards what is learnt about its language.
+
+        A list longer than any that the networks were trained on would make all languages seem
+        more distant than they are, so only its most stable concepts count.
+        """
+        words, arrays = self.words, self._arrays
+        if np.count_nonzero(np.bincount(words.concept, words.teaches)) <= _LONG_LIST:
+            return arrays.say
+        most = _PAIRS_FOR_STABILITY * len(words.concepts)
+        pairs = sample_same_concept(words, most, np.random.default_rng(0)).by_length(words)
+        local = Layout.over_alphabet(words, arrays.weights).local_scores(
+            self.global_scores, pairs, _LOCAL_GAP
+        )
+        # A long stretch in common is seldom chance, however short or long the two words are.
+        likely = 1 / (1 + np.exp(np.clip(_TELLING_SCORE - local, -30, 30)))
+        concept, count = words.concept[pairs.first], len(words.concepts)
+        stability = np.bincount(concept, likely, count) / (
+            np.bincount(concept, minlength=count) + 1
+        )
+        is_basic = stability >= np.sort(stability)[-_BASIC_CONCEPTS]
+        return arrays.say * is_basic[words.concept]
+
+    def score(self) -> PairStore:
+        return self.revise_all(self.weigh_all())
+
+    def distances(self, stored: Array) -> Array:
+        return stored
+
+    def likeness(self, members: Array) -> Array:
+        """For each two of these words, the mean probability of their languages' word pairs."""
+        language = self.words.language[members]
+        return self._languages.likeness[language[:, None], language, 0]
+
+    def weigh_all(self) -> PairStore:
+        """Each pair's log odds, before its concept's other words are heard."""
+        store = PairStore(self.words)
+        likeness, mean_likeness = self._languages
+
+        def weigh(tile: Tile, pairs: Pairs, _: Array) -> Array:
+            return self.weigh(tile, pairs).logits
+
+        store.fill(weigh, self.workers, "Comparing languages")
+        others = likeness[:, :, 0] * (1 - np.eye(len(likeness), dtype=np.float32))
+        others *= np.bincount(self.words.language, self.words.teaches) > 0
+        mean_likeness[:] = np.square(others).sum(axis=1) / np.maximum(others.sum(axis=1), 1e-6)
+        return store
+
+    def revise_all(self, store: PairStore) -> PairStore:
+        """Turn the log odds of `weigh_all` into distances, in place."""
+
+        def revise(concepts: range) -> None:
+            store.write(concepts, self.revise(concepts, store.read(concepts))[0])
+
+        self.workers.run(revise, concept_groups(self.words), "Comparing within concepts")
+        return store
+
+    def weigh(self, tile: Tile, pairs: Pairs, record: bool = False) -> Weighed:
+        layout, prior = self._sounds.for_tile(tile, self.global_scores)
+        scores, lengths, path = layout.align(prior, pairs, trace=True)
+        local = layout.local_scores(prior, pairs, _LOCAL_GAP)
+        partners = tile.start, tile.stop - tile.start
+        beliefs = evidence.rough_beliefs(self._arrays, *pairs, scores, local, *partners)
+        aligned = evidence.Alignments(*pairs, scores, local, lengths, path, *beliefs)
+        tallies = evidence.Tallies(
+            *_tabulate(self._sounds, tile, aligned),
+            *_tabulate(self._contexts, tile, aligned),
+            prior.ravel(),
+        )
+        logits, likeness, *recorded = evidence.weigh(
+            self._arrays, tallies, aligned, *partners,
+            self.parameters.column_layer, self.parameters.pair_network, record,
+        )  # fmt: skip
+        self._languages.likeness[tile.language, tile.start : tile.stop] = likeness
+        self._languages.likeness[tile.start : tile.stop, tile.language] = likeness
+        return Weighed(logits, aligned, *recorded)
+
+    def revise(self, concepts: range, logits: Array, record: bool = False) -> tuple[Array, Array]:
+        """The distances of these concepts' pairs, and with `record` their features."""
+        words = self.words
+        starts = words.concept_starts[concepts.start : concepts.stop + 1]
+        return graph.revise(
+            logits,
+            starts,
+            words.language,
+            words.lengths,
+            self._languages,
+            self.parameters.graph_network,
+            record,
+        )
+
+    def tile_scores(self, tile: Tile) -> Array:
+        """The prior scores of a tile, updated by the columns of its likely cognates."""
+        _, prior = self._sounds.for_tile(tile, self.global_scores)
+        logits, aligned, _, _ = self.weigh(tile, tile.pairs(self.words))
+        likely = (1 + np.tanh(logits / 2)) / 2 * (aligned.as_cognate + aligned.as_other)
+        seen = _tabulate(self._sounds, tile, aligned._replace(as_cognate=likely))[1][:, 0]
+        starts = self.words.inventories.starts[tile.start : tile.stop + 1]
+        blocks = (
+            np.split(table, starts[1:-1] - starts[0])
+            for table in (prior, seen.reshape(prior.shape))
+        )
+        return np.vstack(list(map(updated_scores, *blocks)))
+
+
+def _tabulate(
+    layout: Layout, tile: Tile, aligned: evidence.Alignments
+) -> tuple[evidence.Channel, Array]:
+    rows = layout.words.inventories.starts[tile.start : tile.stop + 1]
+    start, stop = int(rows[0]) * layout.width, int(rows[-1]) * layout.width
+    channel = evidence.Channel(layout.across, layout.down, start, layout.width, stop - start)
+    return channel, evidence.tabulate(channel, rows - rows[0], aligned)

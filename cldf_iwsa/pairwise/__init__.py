@@ -1,0 +1,1 @@
+"""The engine for word pairs that every method and aligner shares."""

@@ -1,0 +1,1 @@
+"""From strings to sounds. Nothing here knows of wordlists."""

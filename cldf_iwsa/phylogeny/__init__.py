@@ -1,0 +1,1 @@
+"""From cognate sets to characters, distances and quick trees."""

@@ -1,0 +1,1 @@
+"""The round trip with an expert."""

@@ -1,1 +1,0 @@
-"""Models that say how alike two sounds, or two words, are."""

@@ -1,1 +1,0 @@
-"""Quick trees from cognate sets."""
