@@ -7,10 +7,9 @@ import numpy as np
 
 from cldf_iwsa import evaluate
 from cldf_iwsa.model import Model
-from cldf_iwsa.training.corpus import train_model
 
 from .common import parser_for, print_table, read_tsv
-from .held_out import training_sources
+from .held_out import train_without
 
 # Three models stand in for one for each family.
 FOLDS = (
@@ -21,19 +20,17 @@ FOLDS = (
 TWINS = ("sidwellbahnaric", "mcelhanonhuon", "saenkoromance", "starostintujia", "syrjaenenuralic")
 # Parts of the names of the features that the networks are kept from seeing.
 HIDDEN = {
-    "the two languages' correspondences": ("sounds ", "contexts "),
+    "the two languages' correspondences": ("sounds_", "contexts_"),
     "the concept's other words": (
-        "neighbours", "relatives", "degree", "nearest", "merge", "best path", "overlap", "rival",
-        "concept's",
+        "neighbours", "relatives", "degree", "nearest", "merge", "best_path", "overlap", "rival",
+        "concept_",
     ),
 }  # fmt: skip
 SCORERS = ("iwdsc", "pmi", "sca", "rnn", "nn", "phon2vec", "one-hot")
 
 
 def models(data: Path, hidden: tuple[str, ...] = ()) -> list[Model]:
-    return [
-        train_model(training_sources(data, *f), without_families=f, hidden=hidden) for f in FOLDS
-    ]
+    return [train_without(data, f, hidden) for f in FOLDS]
 
 
 def mean_scores(data: Path, of_folds: list[Model], scorer: str | None = None) -> list[str]:

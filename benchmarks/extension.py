@@ -8,10 +8,10 @@ import numpy as np
 from cldf_iwsa._compute.parallel import Workers
 from cldf_iwsa.cognates.comparison import Comparison
 from cldf_iwsa.cognates.evaluation import bcubed
-from cldf_iwsa.cognates.grouping import find_sets
 from cldf_iwsa.cognates.result import Result
 from cldf_iwsa.data.judgements import UNJUDGED, Judgements
 from cldf_iwsa.data.wordlist import Wordlist
+from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.model import Model
 from cldf_iwsa.options import Options
 
@@ -26,9 +26,7 @@ def sets_given(wordlist: Wordlist, model: Model, shown: np.ndarray | None) -> np
         forms = np.flatnonzero(shown != UNJUDGED)
         experts = Judgements.of_whole_forms(forms, list(map(str, shown[forms])), "expert")
     comparison = Comparison(wordlist, Options(), Workers(), model, experts)
-    return Result(None, comparison, *find_sets(comparison, Options(), Workers())).judgements.labels(
-        wordlist
-    )
+    return Result(open_source(wordlist), comparison).judgements.labels(wordlist)
 
 
 def count_misplaced(truth: np.ndarray, found: np.ndarray, hidden: np.ndarray) -> int:

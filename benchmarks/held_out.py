@@ -1,6 +1,7 @@
 """Models that are trained as the shipped one is, but on no judgement of one family."""
 
 import zlib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import numpy as np
 import cldf_iwsa
 from cldf_iwsa.cognates.evaluation import expert_labels
 from cldf_iwsa.data.wordlist import Wordlist
-from cldf_iwsa.formats.source import Source, open_source
+from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.model import Model
 
 from .common import RESULTS, read_tsv
@@ -27,20 +28,21 @@ def family_of(data: Path, dataset: str) -> str:
     return read_tsv(data / "index.tsv")[dataset]["family"]
 
 
-def training_sources(data: Path, *without: str) -> list[Source]:
+def train_without(data: Path, families: Sequence[str], hidden: Sequence[str] = ()) -> Model:
+    """Without the families' datasets, and without their languages in any other dataset."""
+    from cldf_iwsa.training.corpus import language_families, train_model
+
     index = read_tsv(data / "index.tsv")
     names = [*sorted(name for name in index if name.startswith("families/")), *LARGE_TRAINING_SETS]
-    return [_source(data / name) for name in names if index[name]["family"] not in without]
+    sources = [_source(data / name) for name in names if index[name]["family"] not in families]
+    left = {family for source in sources for family in language_families(source).values()}
+    return train_model(sources, without_families=left.intersection(families), hidden=hidden)
 
 
 def model_without(data: Path, family: str) -> Model:
-    """Without the family's datasets, and without its languages in any other dataset."""
     # A new shipped model means new features or new training, and so new held-out models.
     shipped = Path(cldf_iwsa.__file__).with_name("models") / "calibrated.zip"
     path = RESULTS / f"models-{zlib.crc32(shipped.read_bytes()):x}" / f"without {family}.zip"
     if not path.exists():
-        from cldf_iwsa.training.corpus import train_model
-
-        model = train_model(training_sources(data, family), without_families=[family])
-        model.save(path, force=True)
+        train_without(data, [family]).save(path, force=True)
     return Model.load(path)

@@ -11,32 +11,22 @@ import shlex
 import subprocess
 import tempfile
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from cldf_iwsa import detect, export, tree
+from cldf_iwsa._compute.parallel import Workers
+from cldf_iwsa.cognates.study import Study
 from cldf_iwsa.data.judgements import Judgements
 from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.formats.trees import read_tree
-from cldf_iwsa.phylogeny.subject import Subject
 from cldf_iwsa.phylogeny.topology import Topology
 
 from .common import lexstat, parser_for, print_table
 from .held_out import family_of, model_without
 
 KINDS = ("LexStat", "Ours", "Experts")
-
-
-@dataclass(frozen=True, eq=False)
-class WithSets(Subject):
-    """A dataset with another program's sets."""
-
-    sets: Judgements
-
-    def judgements(self) -> Judgements:
-        return self.sets
 
 
 def subjects(dataset: Path, reuse: bool) -> list[object]:
@@ -46,7 +36,7 @@ def subjects(dataset: Path, reuse: bool) -> list[object]:
     forms = np.array([source.wordlist.form_index[id_] for id_ in sets])
     peer = Judgements.of_whole_forms(forms, list(map(str, sets.values())), "lexstat")
     ours = detect(source, model=model_without(data, family_of(data, f"standard/{dataset.name}")))
-    return [WithSets(source, source.wordlist, None, None, peer), ours, source]
+    return [Study(source, Workers(), unwritten=peer), ours, source]
 
 
 def quartet_distances(kinds: list[object], reference: Path, samples: int) -> np.ndarray:

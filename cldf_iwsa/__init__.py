@@ -1,7 +1,23 @@
 """Cognate detection for multilingual wordlists."""
+# ruff: noqa: F401
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .alignment.api import align, align_pairs
+    from .clustering import infomap, upgma
+    from .cognates.detection import detect
+    from .cognates.evaluation import evaluate
+    from .cognates.result import Result
+    from .compat.lexstat import IWDSC, LexStat
+    from .compat.partial import Partial
+    from .errors import InputError
+    from .exports.api import export
+    from .model import Model
+    from .phylogeny.api import tree
+    from .report.api import write_report
+    from .review.merging import merge
 
 __version__ = "0.1.0"
 
@@ -27,7 +43,7 @@ _MODULE_OF = {
 __all__ = list(_MODULE_OF)
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     globals()[name] = getattr(import_module(f".{_MODULE_OF[name]}", __name__), name)

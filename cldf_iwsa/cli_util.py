@@ -16,9 +16,7 @@ from .options import (
     CODING_CHOICES,
     DEFAULT_METHOD,
     DEFAULT_PAIR_CANDIDATES,
-    DISTANCES,
-    FILES_HELP,
-    LABELS,
+    KINDS_OF_SETS,
     METHODS,
     SOUND_SCORERS,
 )
@@ -30,19 +28,11 @@ DATASET_HELP = (
     "a LingPy TSV wordlist, or `example` for the bundled one"
 )
 _TRAINING_LIBRARIES = ("torch", "gensim", "matplotlib")
-_DETECTION_OPTIONS = [
-    "method",
-    "cluster",
-    "threshold",
-    "languages",
-    "concepts",
-    "partial",
-    "scorer",
-    "model",
-    "pair_candidates",
-    "seed",
-    "threads",
-]
+_DETECTION_OPTIONS = (
+    *("method", "cluster", "threshold", "languages", "concepts", "partial", "scorer", "model"),
+    *("pair_candidates", "seed", "threads"),
+)
+FILES_HELP = "phoible:TABLE names PHOIBLE's feature table; or give a file from iwsa.embed"
 
 
 def command(run: Run) -> Run:
@@ -82,23 +72,14 @@ def _fail(message: str, status: int = 1) -> int:
     return status
 
 
-def protect_inputs(output: Path, *inputs: Path | None) -> None:
-    if output.exists() and any(path and path.exists() and path.samefile(output) for path in inputs):
-        raise InputError(f"{output} is the input, which is never changed. Name another file.")
-
-
 def add_dataset(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
     add_profile(parser)
 
 
 def add_profile(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--profile",
-        type=Path,
-        metavar="FILE",
-        help="an orthography profile, for forms that are not IPA",
-    )
+    about = "an orthography profile, for forms that are not IPA"
+    parser.add_argument("--profile", type=Path, metavar="FILE", help=about)
 
 
 def add_output(
@@ -111,7 +92,7 @@ def add_output(
 def add_cognates_choice(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cognates",
-        choices=("inferred", "expert"),
+        choices=KINDS_OF_SETS,
         help="which sets to use where the dataset has both; if not given, its CognateTable",
     )
 
@@ -154,9 +135,9 @@ def add_detection_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--pair-candidates",
         type=float,
-        default=DEFAULT_PAIR_CANDIDATES,
         metavar="D",
-        help="nwdsc and iwdsc learn correspondences from words closer than this; the paper has 1.2",
+        help="nwdsc and iwdsc learn correspondences from words closer than this; "
+        f"if not given, {DEFAULT_PAIR_CANDIDATES}; the paper has 1.2",
     )
     add_seed(parser)
     add_threads(parser)
@@ -171,13 +152,16 @@ _HELP = {
     "loans": "marked loans count as missing, as sets of their own, or like any word",
     "synonyms": "use all forms of a language for a concept, or the first in the dataset",
     "doubtful": "judgements marked as doubtful count like any other, or as missing",
+    "distance": "languages differ by their cognate sets, or by how alike their words are",
+    "labels": "what the taxa are named after",
+    "ascertainment": "for beast: a column of zeros for each concept, or one for all",
     "singletons": "what becomes of sets that only one language has",
     "spanning": "a set that spans concepts is a character in each, or one character",
 }
-_SHARED_CHOICES = ("loans", "synonyms", "doubtful")
+_SHARED_CHOICES = ("loans", "synonyms", "doubtful", "distance", "labels")
 _SHARED = (
     *_SHARED_CHOICES,
-    *("cognates", "partial", "languages", "concepts", "distance", "labels", "profile", "threads"),
+    *("cognates", "partial", "languages", "concepts", "profile", "threads"),
     *("min_language_coverage", "min_concept_coverage"),
 )
 
@@ -203,15 +187,6 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
         )
     for name in _SHARED_CHOICES:
         add_coding_choice(parser, name)
-    parser.add_argument(
-        "--distance",
-        choices=DISTANCES,
-        default=DISTANCES[0],
-        help="languages differ by their cognate sets, or by how alike their words are",
-    )
-    parser.add_argument(
-        "--labels", choices=LABELS, default=LABELS[0], help="what the taxa are named after"
-    )
     add_threads(parser)
 
 

@@ -15,13 +15,21 @@ if TYPE_CHECKING:
 _INFOMAP_TRIALS = 5
 
 
-def upgma(graph: "networkx.Graph", threshold: float = 0.55) -> list[set[Any]]:
-    """Merge sets while their mean `distance` is at most `threshold`; a missing edge counts as 1."""
+def upgma(graph: "networkx.Graph", threshold: float = 0.55) -> list[set[Hashable]]:
+    """Merge sets of a graph's nodes while their mean distance is at most `threshold`.
+
+    An edge has a `distance`, or else a `weight` of 1 less it; a missing edge has the distance 1.
+    Returns the sets of nodes, the largest first.
+    """
     return _cluster_graph(graph, lambda matrix: upgma_labels(matrix, float(threshold)))
 
 
-def infomap(graph: "networkx.Graph", threshold: float = 0.55, seed: int = 0) -> list[set[Any]]:
-    """Infomap's communities among the edges whose `distance` is at most `threshold`."""
+def infomap(graph: "networkx.Graph", threshold: float = 0.55, seed: int = 0) -> list[set[Hashable]]:
+    """Infomap's communities (Rosvall and Bergstrom 2008) among a graph's edges up to `threshold`.
+
+    An edge has a `distance`, or else a `weight` of 1 less it. `seed` fixes the result.
+    Returns the sets of nodes, the largest first.
+    """
     return _cluster_graph(graph, lambda matrix: infomap_labels(matrix, threshold, seed))
 
 
@@ -41,7 +49,9 @@ def similarity_graph(
     return graph
 
 
-def _cluster_graph(graph: "networkx.Graph", labels_of: Callable[[Array], Array]) -> list[set[Any]]:
+def _cluster_graph(
+    graph: "networkx.Graph", labels_of: Callable[[Array], Array]
+) -> list[set[Hashable]]:
     index = {node: number for number, node in enumerate(graph)}
     matrix = 1 - np.eye(len(index), dtype=np.float32)
     for a, b, data in graph.edges(data=True):
@@ -50,7 +60,7 @@ def _cluster_graph(graph: "networkx.Graph", labels_of: Callable[[Array], Array])
             raise InputError(f"The edge {a!r}–{b!r} needs a finite `distance` or `weight`.")
         if a != b:
             matrix[index[a], index[b]] = matrix[index[b], index[a]] = distance
-    sets: dict[int, set[Any]] = {}
+    sets: dict[int, set[Hashable]] = {}
     for node, label in zip(index, labels_of(matrix).tolist(), strict=True):
         sets.setdefault(label, set()).add(node)
     return sorted(sets.values(), key=len, reverse=True)

@@ -1,12 +1,13 @@
 """What a run has learnt, in a form that can be saved and used on other words."""
 
-import os
+import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -14,10 +15,12 @@ from ._compute.arrays import Array
 from .data.wordlist import Wordlist
 from .formats.files.archive import damaged, read_archive, write_archive
 from .methods.calibrated.parameters import Parameters
-from .options import CALIBRATED, METHODS
-from .pairwise.words import Words
+from .methods.calibrated.scorer import prior_scores
+from .methods.registry import REGISTRY
+from .methods.sound_scores import MODELS
+from .options import DEFAULT_PAIR_CANDIDATES, FilePath
 
-SHIPPED = Path(__file__).parent / "models" / "calibrated.zip"
+SHIPPED = MODELS / "calibrated.zip"
 
 
 class Entry(NamedTuple):
@@ -30,58 +33,61 @@ class Entry(NamedTuple):
 class Model:
     """What was trained on experts' judgements, what was fitted to a wordlist, or both.
 
-    A fitted model keeps its words. Information content and language-pair scores follow from them,
-    and are derived again when needed: for many languages they would be far larger than the words.
+    Get one from `Result.model` or `Model.load`, and give it to `detect` as `model`. A fitted model
+    keeps its words: information content and language-pair scores are derived from them again,
+    since for many languages they would be far larger than the words.
     """
 
     method: str
     parameters: Parameters | None = None  # of the calibrated method
     entries: Sequence[Entry] = ()
-    alphabet: Sequence[str] = ()  # with `global_scores`, of the paper's methods
+    alphabet: Sequence[str] = ()  # with `global_scores`, unless those follow from `parameters`
     global_scores: Array = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    scorer: str | None = None  # what the global scores came from, if not the method's own
+    pair_candidates: float = DEFAULT_PAIR_CANDIDATES
 
-    @staticmethod
-    def entries_of(wordlist: Wordlist, words: Words) -> list[Entry]:
-        return sorted(
-            _entry(wordlist, f) for f in np.unique(words.spans.form[words.teaches]).tolist()
-        )
-
-    def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
+    def save(self, path: FilePath, force: bool = False) -> None:
+        """Write the model as a zip file. An existing file is replaced only with `force`."""
         description = {
             "method": self.method,
             "provenance": self.parameters.provenance if self.parameters else {},
+            "scorer": self.scorer,
+            "pair_candidates": self.pair_candidates,
             "alphabet": self.alphabet,
             "words": self.entries,
         }
-        arrays = (
-            self.parameters.arrays() if self.parameters else {"global_scores": self.global_scores}
-        )
+        arrays = self.parameters.arrays() if self.parameters else {}
+        arrays |= {"global_scores": self.global_scores} if self.alphabet else {}
         write_archive(Path(path), "model", description, arrays, force)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Model":
-        description, arrays = read_archive(Path(path), "model")
+    def load(cls, path: FilePath) -> "Model":
+        """Read a model that this or any earlier release saved. It runs no code from the file."""
+        about, arrays = read_archive(Path(path), "model")
         try:
-            method = description["method"]
-            entries = [Entry(*map(str, entry)) for entry in description["words"]]
-            if method == CALIBRATED:
-                return cls(
-                    method, Parameters.from_arrays(arrays, description["provenance"]), entries
-                )
-            alphabet = [str(symbol) for symbol in description["alphabet"]]
-            scores = arrays["global_scores"].astype(np.float32)
-            if method not in METHODS or len(alphabet) < 2 or scores.shape != (len(alphabet),) * 2:
+            method, alphabet = about["method"], [str(symbol) for symbol in about["alphabet"]]
+            is_trained = REGISTRY[method].gives_probabilities
+            parameters = Parameters.from_arrays(arrays, about["provenance"]) if is_trained else None
+            scores = (arrays["global_scores"] if alphabet else np.zeros((0, 0))).astype(np.float32)
+            if len(alphabet) == 1 or scores.shape != (len(alphabet),) * 2:
                 raise ValueError("its parts do not fit together")
-            return cls(method, None, entries, alphabet, scores)
+            entries = [Entry(*map(str, entry)) for entry in about["words"]]
+            scorer = str(about.get("scorer") or "") or None
+            candidates = float(about.get("pair_candidates", DEFAULT_PAIR_CANDIDATES))
+            return cls(method, parameters, entries, alphabet, scores, scorer, candidates)
         except (KeyError, TypeError, ValueError) as error:
             raise damaged(Path(path), "model", error) from None
+
+    @property
+    def words_checksum(self) -> str:
+        return f"{crc32(json.dumps(self.entries).encode()):08x}"
 
     def joined_with(self, wordlist: Wordlist) -> tuple[Wordlist, Array]:
         """The wordlist followed by the model's other words, and which forms to learn from.
 
         Those are the model's words, and all words of a language that the model does not know.
         """
-        entries = [_entry(wordlist, form) for form in range(len(wordlist))]
+        entries = entries_of(wordlist, range(len(wordlist)))
         known_languages = {entry.language for entry in self.entries}
         teaches = [entry.language not in known_languages for entry in entries]
         forms_of = defaultdict(list)
@@ -104,25 +110,34 @@ class Model:
         return joined, np.array(teaches)
 
     def scores_for(self, alphabet: Sequence[str]) -> Array:
-        """The global scores over another alphabet. A new symbol scores as the average one does."""
+        """The global scores over another alphabet. A new symbol scores as the average one does,
+        or as its class where the model has scores for classes."""
         index = {symbol: number for number, symbol in enumerate(self.alphabet)}
         places = np.array([index.get(symbol, -1) for symbol in alphabet])
         scores = np.pad(self.global_scores, (0, 1), mode="mean")[np.ix_(places, places)]
         new = np.flatnonzero(places < 0)
         scores[new, new] = self.global_scores.diagonal()[1:].mean()
+        if self.parameters:
+            prior = prior_scores(alphabet, self.parameters.prior)
+            scores[new], scores[:, new] = prior[new], prior[:, new]
         return np.ascontiguousarray(scores)
 
 
 @cache
 def shipped_parameters() -> Parameters:
+    """Those of the default method. Their `provenance` credits the training data."""
     parameters = Model.load(SHIPPED).parameters
     assert parameters
     return parameters
 
 
-def _entry(wordlist: Wordlist, form: int) -> Entry:
-    return Entry(
-        wordlist.languages.ids[wordlist.language[form]],
-        wordlist.concepts.ids[wordlist.concept[form]],
-        " ".join(wordlist.segments_of(form)),
-    )
+def entries_of(wordlist: Wordlist, forms: Iterable[int]) -> list[Entry]:
+    languages, concepts = wordlist.languages.ids, wordlist.concepts.ids
+    return [
+        Entry(
+            languages[wordlist.language[f]],
+            concepts[wordlist.concept[f]],
+            " ".join(wordlist.segments_of(f)),
+        )
+        for f in forms
+    ]

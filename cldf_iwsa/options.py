@@ -1,14 +1,18 @@
 """What the user can choose. Commands import this at start-up, so it imports nothing heavy."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from .errors import InputError, check_choice
+from .errors import InputError, check_choice, check_seed, check_share
+
+FilePath = str | os.PathLike[str]
+Kind = Literal["expert", "inferred"]
 
 
-class Method(NamedTuple):
+class Switches(NamedTuple):
     """The paper's methods are one pipeline with three switches."""
 
     learns_sounds: bool
@@ -17,23 +21,46 @@ class Method(NamedTuple):
     thresholds: tuple[float, float]  # for each of `CLUSTERINGS`
 
 
-CALIBRATED = "calibrated"
+DEFAULT_METHOD = CALIBRATED = "calibrated"
 METHODS = {
-    CALIBRATED: Method(True, True, True, (0.55, 0.55)),
-    "ned": Method(False, False, False, (0.7, 0.65)),
-    "nwd": Method(True, False, False, (0.7, 0.5)),
-    "nwdsc": Method(True, False, True, (0.8, 0.6)),
-    "iwd": Method(True, True, False, (0.65, 0.45)),
-    "iwdsc": Method(True, True, True, (0.75, 0.55)),
+    CALIBRATED: Switches(True, True, True, (0.55, 0.55)),
+    "ned": Switches(False, False, False, (0.7, 0.65)),
+    "nwd": Switches(True, False, False, (0.7, 0.5)),
+    "nwdsc": Switches(True, False, True, (0.8, 0.6)),
+    "iwd": Switches(True, True, False, (0.65, 0.45)),
+    "iwdsc": Switches(True, True, True, (0.75, 0.55)),
 }
-DEFAULT_METHOD = CALIBRATED
 CLUSTERINGS = ("upgma", "infomap")
 DEFAULT_PAIR_CANDIDATES = 0.7
+KINDS_OF_SETS = ("inferred", "expert")
+
+EMBEDDINGS = ("phon2vec", "nn", "rnn")
+SOUND_SCORERS = ("one-hot", "phoible", *EMBEDDINGS, "pmi", "sca")
+DEFAULT_ALIGNER = "trained"
+# These two look at a sound's word and language too, so they have no one table of similarities.
+ALIGNERS = (DEFAULT_ALIGNER, "iwdsc", *SOUND_SCORERS)
+
+CHARACTER_FORMATS = ("mrbayes", "beast", "phylip", "splitstree", "cldf")
+FORMATS = (*CHARACTER_FORMATS, "distances", "graphml", "edictor", "correspondences", "information")
+TREE_FORMATS = ("text", "newick", "svg", "cldf")
+ALGORITHMS = ("nj", "upgma")
+DEFAULT_BOOTSTRAP = 100
+# The first of each is the default.
+CODING_CHOICES = {
+    "loans": ("missing", "singleton", "keep"),
+    "synonyms": ("all", "first"),
+    "doubtful": ("keep", "missing"),
+    "distance": ("cognates", "words"),
+    "labels": ("name", "id", "glottocode"),
+    "singletons": ("keep", "drop"),
+    "spanning": ("split", "merge"),
+    "ascertainment": ("concept", "overall"),
+}
 
 
 @dataclass(frozen=True)
 class Options:
-    """Everything that affects the sets."""
+    """Everything that affects the sets. An output dataset records it."""
 
     method: str = DEFAULT_METHOD
     cluster: str = CLUSTERINGS[0]
@@ -42,27 +69,25 @@ class Options:
     pair_candidates: float = DEFAULT_PAIR_CANDIDATES
     partial: bool = False  # whether each morpheme is judged on its own
     scorer: str | None = None  # a sound scorer in place of the method's own sound model
+    extend: bool = False
+    languages: Sequence[str] | None = None
+    concepts: Sequence[str] | None = None
+    model: str | None = None  # the name of the user's model
 
     def __post_init__(self) -> None:
-        for value, known, what in (
-            (self.method, METHODS, "method"),
-            (self.cluster, CLUSTERINGS, "clustering"),
-        ):
-            if value not in known:
-                raise InputError(f"There is no {what} {value!r}. Choose from {', '.join(known)}.")
-        if not 0 <= self.cutoff <= 1:
-            raise InputError(f"The threshold must lie between 0 and 1, but is {self.threshold}.")
+        check_choice(self.method, METHODS, "method")
+        check_choice(self.cluster, CLUSTERINGS, "clustering")
+        check_share(self.threshold, "threshold")
+        check_seed(self.seed)
         if self.scorer and not self.switches.learns_sounds:
-            raise InputError(
-                f"The method {self.method} has no sound model, and so takes no scorer."
-            )
-        if self.seed < 0:
-            raise InputError(f"The seed must not be negative, but is {self.seed}.")
+            raise InputError(f"The method {self.method} has no sound model, so takes no scorer.")
+        if self.extend and self.method != CALIBRATED:
+            raise InputError(f"Only the method {CALIBRATED} learns from experts, and can --extend.")
         if not self.pair_candidates > 0:
             raise InputError("The distance for cognate candidates must be above 0.")
 
     @property
-    def switches(self) -> Method:
+    def switches(self) -> Switches:
         return METHODS[self.method]
 
     @property
@@ -71,33 +96,14 @@ class Options:
         own = self.switches.thresholds[CLUSTERINGS.index(self.cluster)]
         return own if self.threshold is None else self.threshold
 
-
-# The first of each is the default.
-CODING_CHOICES = {
-    "loans": ("missing", "singleton", "keep"),
-    "synonyms": ("all", "first"),
-    "doubtful": ("keep", "missing"),
-    "singletons": ("keep", "drop"),
-    "spanning": ("split", "merge"),
-}
-LABELS = ("name", "id", "glottocode")
-DISTANCES = ("cognates", "words")
-ALGORITHMS = ("nj", "upgma")
-TREE_FORMATS = ("text", "newick", "svg", "cldf")
-DEFAULT_BOOTSTRAP = 100
-
-
-def tree_format(format: str | None, output: Path | None) -> str:
-    """The chosen format, or else the one that suits the output."""
-    by_suffix = {".svg": "svg", ".txt": "text"}
-    format = format or (by_suffix.get(output.suffix.lower(), "newick") if output else "text")
-    check_choice(format, TREE_FORMATS, "format")
-    return format
+    @property
+    def has_scorer_file(self) -> bool:
+        return self.scorer not in (None, *ALIGNERS)
 
 
 @dataclass(frozen=True)
 class Coding:
-    """Which judgements count, and how they become characters."""
+    """Which judgements count in an export or a tree, and how they are shown."""
 
     languages: Iterable[str] | None = None
     concepts: Iterable[str] | None = None
@@ -106,27 +112,33 @@ class Coding:
     loans: str = "missing"
     synonyms: str = "all"
     doubtful: str = "keep"
+    distance: str = "cognates"
+    labels: str = "name"
     singletons: str = "keep"
     spanning: str = "split"
+    ascertainment: str = "concept"
+    threshold: float | None = None
 
     def __post_init__(self) -> None:
         for name, known in CODING_CHOICES.items():
-            check_choice(getattr(self, name), known, name)
-        for share in (self.min_language_coverage, self.min_concept_coverage):
-            if not 0 <= share <= 1:
-                raise InputError(f"A coverage is a share between 0 and 1, but {share:g} was given.")
+            check_choice(getattr(self, name), known, f"choice for {name}")
+        check_share(self.min_language_coverage, "coverage")
+        check_share(self.min_concept_coverage, "coverage")
+        check_share(self.threshold, "threshold")
+
+    @property
+    def chosen(self) -> list[str]:
+        """The options that differ from their defaults."""
+        return [each.name for each in fields(self) if getattr(self, each.name) != each.default]
 
 
-EMBEDDINGS = ("phon2vec", "nn", "rnn")
-SOUND_SCORERS = ("one-hot", "phoible", *EMBEDDINGS, "pmi", "sca")
-DEFAULT_ALIGNER = "trained"
-# These two look at a sound's word and language too, so they have no one table of similarities.
-ALIGNERS = (DEFAULT_ALIGNER, "iwdsc", *SOUND_SCORERS)
-FILES_HELP = "phoible:TABLE names PHOIBLE's feature table; or give a file from iwsa.embed"
+def as_names(chosen: Iterable[str] | None) -> list[str] | None:
+    return None if chosen is None else [chosen] if isinstance(chosen, str) else list(chosen)
 
 
-CHARACTER_FORMATS = ("mrbayes", "beast", "phylip", "splitstree", "cldf")
-# Each is a module of this package with `write(source, judgements, path)`.
-WORDLIST_FORMATS = ("edictor", "correspondences", "information")
-FORMATS = (*CHARACTER_FORMATS, "distances", "graphml", *WORDLIST_FORMATS)
-ASCERTAINMENTS = ("concept", "overall")
+def tree_format(format: str | None, output: Path | None) -> str:
+    """The chosen format, or else the one that suits the output."""
+    by_suffix = {".svg": "svg", ".txt": "text"}
+    format = format or (by_suffix.get(output.suffix.lower(), "newick") if output else "text")
+    check_choice(format, TREE_FORMATS, "format")
+    return format

@@ -6,8 +6,9 @@ import argparse
 from pathlib import Path
 
 from cldf_iwsa import cli_util
-from cldf_iwsa.errors import InputError
-from cldf_iwsa.options import ALIGNERS, DEFAULT_ALIGNER, FILES_HELP
+from cldf_iwsa.cli_util import FILES_HELP
+from cldf_iwsa.errors import InputError, some
+from cldf_iwsa.options import ALIGNERS, DEFAULT_ALIGNER
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -33,12 +34,12 @@ def register(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.formats.bdpa import SUFFIXES
 
-    if args.threads is not None and args.threads < 1:
-        raise InputError(f"At least one thread is needed, not {args.threads}.")
-    scorer_file = Path(args.scorer.removeprefix("phoible:"))
-    cli_util.protect_inputs(args.output, args.profile, scorer_file)
     is_file = Path(args.input).suffix.lower() in SUFFIXES
     print(*(_align_file(args) if is_file else _align_dataset(args)), sep="\n")
+
+
+def _scorer_file(args: argparse.Namespace) -> Path:
+    return Path(args.scorer.removeprefix("phoible:"))
 
 
 def _align_file(args: argparse.Namespace) -> list[str]:
@@ -49,8 +50,7 @@ def _align_file(args: argparse.Namespace) -> list[str]:
     path = Path(args.input)
     if args.cognates or args.keep or args.profile:
         raise InputError(f"--cognates, --keep and --profile are for datasets, not for {path}.")
-    cli_util.protect_inputs(args.output, path)
-    check_file(args.output, args.force)
+    check_file(args.output, args.force, [path, _scorer_file(args)])
     file = align_file(read_alignments(path), args.scorer, args.threads)
     write_alignments(args.output, file, args.force)
     words = sum(len(block.rows) for block in file.blocks)
@@ -60,20 +60,21 @@ def _align_file(args: argparse.Namespace) -> list[str]:
 def _align_dataset(args: argparse.Namespace) -> list[str]:
     from cldf_iwsa._compute.parallel import Workers
     from cldf_iwsa.alignment.sets import align_judgements
+    from cldf_iwsa.cognates.study import Study
     from cldf_iwsa.data.wordlist import MAX_SEGMENTS
     from cldf_iwsa.formats.aligned_table import is_one_table, write_aligned_table
+    from cldf_iwsa.formats.cldf.provenance import new_record
     from cldf_iwsa.formats.files.destination import check_file
-    from cldf_iwsa.formats.output import check_output, write_dataset
-    from cldf_iwsa.formats.source import open_source
+    from cldf_iwsa.formats.output import check_output
 
-    source, written = open_source(args.input, profile=args.profile), args.output
+    workers = Workers(args.threads, progress=True)
+    study = Study.open(args.input, args.cognates, profile=args.profile, workers=workers)
+    source, written = study.source, args.output
     if is_one_table(source):
-        cli_util.protect_inputs(args.output, source.path)
-        check_file(args.output, args.force)
+        check_file(args.output, args.force, [*source.files, _scorer_file(args)])
     else:
         check_output(source, args.output, args.force)
-    workers = Workers(args.threads, progress=True)
-    given = source.judgements(args.cognates)
+    given = study.judgements
     aligned = align_judgements(source.wordlist, given, workers, args.scorer, args.keep)
     if is_one_table(source):
         write_aligned_table(source, aligned, args.output, args.force)
@@ -81,9 +82,16 @@ def _align_dataset(args: argparse.Namespace) -> list[str]:
         scorer = Path(args.scorer).name  # A file's folder is the user's own affair.
         description = f"Cognate sets aligned automatically with the scorer {scorer}."
         options = {"scorer": scorer, "cognates": args.cognates, "keep": args.keep}
-        written = write_dataset(source, aligned, args.output, description, options, args.force)
+        written = Study(
+            source, workers, unwritten=aligned, steps=[new_record(description, options)]
+        ).write(args.output, args.force)
     sets = {id_ for id_, text in zip(aligned.cognateset, aligned.alignment, strict=True) if text}
     lines = [f"Aligned {len(sets):,} cognate sets."]
+    rows = zip(given.cognateset, given.alignment, aligned.alignment, strict=True)
+    if args.keep and (
+        changed := dict.fromkeys(id_ for id_, old, new in rows if old and old != new)
+    ):
+        lines.append(f"Fitted together, since their rows did not: {some(changed)}")
     if left := aligned.alignment.count(""):
         lines.append(f"Left out {left:,} forms with no segments, or more than {MAX_SEGMENTS}.")
     return [*lines, f"Wrote {written}"]

@@ -25,7 +25,6 @@ def register(parser: argparse.ArgumentParser) -> None:
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.cognates.detection import detect
-    from cldf_iwsa.cognates.result import summarise
     from cldf_iwsa.formats.output import check_output
     from cldf_iwsa.formats.source import open_source
 
@@ -34,4 +33,4 @@ def run(args: argparse.Namespace) -> None:
     check_output(source, output, args.force)
     result = detect(source, extend=args.extend, **cli_util.detection_options(args))
     metadata = result.write(output, args.force, alignments=not args.no_alignments)
-    print(*summarise(result), f"Wrote {metadata}", sep="\n")
+    print(*result.summary(), f"Wrote {metadata}", sep="\n")

@@ -35,14 +35,13 @@ def run(args: argparse.Namespace) -> None:
 
     source = open_source(args.dataset, profile=args.profile)
     for output in filter(None, (args.output, args.plot)):
-        cli_util.protect_inputs(output, source.path, args.profile)
-    check_file(args.output, args.force)
+        check_file(output, args.force, source.files)
     if args.plot:
         from cldf_iwsa.training.sound_plot import check_plot, plot_sounds
 
         if args.plot.resolve() == args.output.resolve():
             raise InputError(f"{args.plot} cannot hold both the vectors and the plot.")
-        check_plot(args.plot, args.force)
+        check_plot(args.plot)
     vectors = train_vectors(
         source.wordlist, args.method, epochs=args.epochs, seed=args.seed, progress=True
     )

@@ -5,7 +5,7 @@ Write a dataset's cognate sets for MrBayes, BEAST, IQ-TREE, RAxML, SplitsTree, E
 import argparse
 
 from cldf_iwsa import cli_util
-from cldf_iwsa.options import ASCERTAINMENTS, FORMATS
+from cldf_iwsa.options import FORMATS
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -13,14 +13,8 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, required=True, help="what to write")
     cli_util.add_output(parser, "PATH", "the new file; for cldf, a folder", required=True)
     cli_util.add_shared_options(parser)
-    cli_util.add_coding_choice(parser, "singletons")
-    cli_util.add_coding_choice(parser, "spanning")
-    parser.add_argument(
-        "--ascertainment",
-        choices=ASCERTAINMENTS,
-        default=ASCERTAINMENTS[0],
-        help="for beast: a column of zeros for each concept, or one for all",
-    )
+    for name in ("singletons", "spanning", "ascertainment"):
+        cli_util.add_coding_choice(parser, name)
     parser.add_argument(
         "--threshold",
         type=float,
@@ -33,7 +27,6 @@ def register(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.exports.api import export
 
-    cli_util.protect_inputs(args.output, args.profile)
     own = ("singletons", "spanning", "ascertainment", "threshold", "force")
     done = export(args.dataset, args.format, args.output, **cli_util.shared_options(args, *own))
     print(*done.notes, *(f"Wrote {path}" for path in (done.path, *done.side_tables)), sep="\n")

@@ -28,9 +28,8 @@ def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.formats.source import open_source
     from cldf_iwsa.training.corpus import train_model
 
-    check_file(args.output, args.force)
     sources = [open_source(dataset, profile=args.profile) for dataset in args.datasets]
-    cli_util.protect_inputs(args.output, *(source.path for source in sources))
+    check_file(args.output, args.force, (file for source in sources for file in source.files))
     model = train_model(
         sources,
         without_families=args.without_families,

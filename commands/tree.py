@@ -44,18 +44,20 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
+    from cldf_iwsa._compute.parallel import Workers
+    from cldf_iwsa.cognates.study import Study
+    from cldf_iwsa.formats.output import check_derived
     from cldf_iwsa.phylogeny.api import tree
-    from cldf_iwsa.phylogeny.subject import Subject
 
     format = tree_format(args.format, args.output)
     if format == "cldf" and not args.output:
         raise InputError("A CLDF dataset is a folder. Name it with --output.")
-    subject = Subject.open(args.dataset, args.cognates, args.partial, args.profile)
+    workers = Workers(args.threads, progress=True)
+    study = Study.open(args.dataset, args.cognates, args.partial, args.profile, workers)
     if args.output:
-        cli_util.protect_inputs(args.output, args.reference, args.profile)
-        subject.check_output(args.output, format == "cldf", args.force)
+        check_derived(study.source, args.output, format == "cldf", args.force, args.reference)
     own = ("algorithm", "bootstrap", "outgroup", "reference", "seed")
-    found = tree(subject, **cli_util.shared_options(args, *own))
+    found = tree(study, **cli_util.shared_options(args, *own))
     if args.output:
         found.write(args.output, format, args.force)
         print(found, *found.summary(), f"Wrote {args.output}", sep="\n")

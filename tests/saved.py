@@ -9,6 +9,7 @@ from pathlib import Path
 import pycldf
 
 from cldf_iwsa.data.judgements import Judgements
+from cldf_iwsa.formats.cldf.provenance import new_record
 from cldf_iwsa.formats.output import write_dataset
 from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.phonetics import sounds
@@ -78,7 +79,7 @@ def write_output(given, output, force=False, label="set"):
     source = open_source(given)
     forms = source.wordlist.usable
     judgements = Judgements.of_whole_forms(forms, [label] * len(forms), "test")
-    return write_dataset(source, judgements, Path(output), "One set.", {}, force)
+    return write_dataset(source, judgements, Path(output), [new_record("One set.", {})], force)
 
 
 def valid(metadata):

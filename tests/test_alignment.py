@@ -198,6 +198,7 @@ def test_slices_are_aligned_and_not_their_forms():
     ("given", "is_kept"),
     [
         (["t a -", "- t a"], True),
+        (["t ( a - - )", "t ( - - a )"], True),
         (["t a -", "t a"], False),
         (["t a -", "t a -"], False),
         (["t a -", "- d a"], False),

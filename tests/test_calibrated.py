@@ -52,7 +52,7 @@ def test_a_column_is_supported_only_by_other_columns(weighed):
     pair = np.repeat(np.arange(len(aligned.lengths)), aligned.lengths)
     keys = np.column_stack([words.language[aligned.second][pair], words.symbols[aligned.path]])
     is_other = (keys[:, None] == keys).all(axis=2) & ~np.eye(len(keys), dtype=bool)
-    found = columns[:, evidence.COLUMN_FEATURES.index("sounds in cognates")]
+    found = columns[:, evidence.COLUMN_FEATURES.sounds_in_cognates]
     assert found == pytest.approx(np.log2(is_other @ aligned.belief[pair] + 0.25), abs=0.09)
 
 
@@ -80,13 +80,13 @@ def test_graph_features_and_their_network(count, seed):
     )
     of_relatives = (probability @ kinship) / (kinship.sum(axis=0) - kinship + 1e-3)
     wanted = {
-        "best path": np.minimum(probability[:, :, None], probability).max(axis=1),
-        "shared neighbours": np.sqrt(probability @ probability),
-        "lesser neighbours' log odds": np.minimum(of_neighbours, of_neighbours.T),
-        "greater relatives' probability": np.maximum(of_relatives, of_relatives.T),
+        "best_path": np.minimum(probability[:, :, None], probability).max(axis=1),
+        "shared_neighbours": np.sqrt(probability @ probability),
+        "lesser_neighbours_odds": np.minimum(of_neighbours, of_neighbours.T),
+        "greater_relatives_probability": np.maximum(of_relatives, of_relatives.T),
     }
     for name, matrix in wanted.items():
-        assert features[:, graph.FEATURES.index(name)] == pytest.approx(matrix[upper], abs=1e-3)
+        assert features[:, getattr(graph.FEATURES, name)] == pytest.approx(matrix[upper], abs=1e-3)
 
 
 def test_fine_tuning_moves_a_network_towards_new_labels():

@@ -146,7 +146,7 @@ def test_damaged_and_newer_models_are_refused(tmp_path):
         detect("example").model.save(path)
     with zipfile.ZipFile(path) as old, zipfile.ZipFile(tmp_path / "newer", "w") as new:
         for name in old.namelist():
-            new.writestr(name, old.read(name).replace(b'"version": 1', b'"version": 99'))
+            new.writestr(name, old.read(name).replace(b'"version": 2', b'"version": 99'))
     with pytest.raises(InputError, match="newer"):
         Model.load(tmp_path / "newer")
     path.write_bytes(path.read_bytes()[:-40])

@@ -22,7 +22,7 @@ from .datasets import checksums
 from .saved import save, sheet, write_output
 
 pytestmark = needs_linux
-CHANGES = ("os.mkdir", "os.rename", "os.rmdir", "os.remove", "ctypes.dlopen")
+CHANGES = ("os.mkdir", "os.rename", "os.rmdir", "os.remove")
 
 
 @pytest.fixture
@@ -33,13 +33,6 @@ def earlier(tmp_path, monkeypatch):
     write_output("in", "out", label="earlier")
     yield checksums("out")
     assert Path("in/forms.csv").read_text("utf-8") == sheet()
-
-
-@pytest.fixture(params=["in one step", "in two renames"])
-def replacing(request, monkeypatch):
-    if request.param == "in two renames":
-        monkeypatch.setattr(destination, "_exchange", lambda first, second: False)
-    return request.param
 
 
 def beside():
@@ -58,7 +51,7 @@ def signal_at(is_moment, number):
     sys.addaudithook(hook)
 
 
-def test_a_kill_at_any_step_leaves_one_whole_output(earlier, replacing, tmp_path_factory):
+def test_a_kill_at_any_step_leaves_one_whole_output(earlier, tmp_path_factory):
     new = checksums(write_output("in", tmp_path_factory.mktemp("new") / "out").parent)
     source = open_source("in")
 
@@ -80,7 +73,7 @@ def test_a_kill_at_any_step_leaves_one_whole_output(earlier, replacing, tmp_path
         write_output(source, "out", force=True, label="earlier")
     assert (seen[0], seen[-1]) == (earlier, new)
     assert all(state in (earlier, new, {}) for state in seen)
-    assert ({} in seen) == (replacing == "in two renames")
+    assert {} in seen  # between the two renames
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -179,7 +172,7 @@ def test_of_two_runs_to_a_new_file_the_slower_one_fails(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["quick"]
 
 
-def test_forced_runs_at_once_leave_the_whole_output_of_one(earlier, replacing):
+def test_forced_runs_at_once_leave_the_whole_output_of_one(earlier):
     source = open_source("in")
 
     def forced(label):

@@ -107,7 +107,7 @@ def test_a_zip_is_unpacked_only_within_bounds(name, member, read, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "written by a newer cldf_iwsa"),
+        ({"version": 3}, "written by a newer cldf_iwsa"),
         ({"format": "cldf_iwsa vectors"}, "is not a cldf_iwsa model"),
         ({"alphabet": ["a"]}, "is damaged"),
         ({"words": 3}, "is damaged"),

@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 
 from cldf_iwsa import detect, export
 from cldf_iwsa._compute.parallel import Workers
-from cldf_iwsa.alignment.repair import repaired
 from cldf_iwsa.alignment.sets import align_judgements
+from cldf_iwsa.data.judgements import Judgements
+from cldf_iwsa.formats.cldf.provenance import new_record
 from cldf_iwsa.formats.output import write_dataset
 from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.review.merging import merge
 
 from . import browser as browsers
-from .datasets import checksums, example_rows, partition, read_output, write_cldf
+from .datasets import as_wordlist, checksums, example_rows, partition, read_output, write_cldf
 from .test_export_tools import require
 
 
@@ -46,7 +47,10 @@ def ours(tmp_path_factory):
     sets = source.judgements()
     sets = replace(sets, method=["calibrated"] * len(sets), confidence=sets.form / 1000)
     write_dataset(
-        source, align_judgements(source.wordlist, sets, Workers()), folder / "sets", "", {}
+        source,
+        align_judgements(source.wordlist, sets, Workers()),
+        folder / "sets",
+        [new_record("", {})],
     )
     export(folder / "sets", "edictor", folder / "sets.tsv")
     return folder / "sets"
@@ -178,9 +182,12 @@ def test_any_regrouping_comes_back_aligned(ours, moves):
 
 
 def test_a_newcomer_leaves_the_others_columns_alone():
-    segments = {0: "ab", 1: "ab", 2: "xab"}
-    aligned = repaired(segments, {0: "ab-", 1: "a-b"}, {0: "-ab", 1: "-ab", 2: "xab"})
-    assert ["".join(aligned[row]) for row in segments] == ["-ab-", "-a-b", "xab-"]
+    rows = [
+        {**example_rows()[n], "Segments": word} for n, word in enumerate(["a b", "a b", "x a b"])
+    ]
+    sets = Judgements.of(range(3), cognateset="111", alignment=["a b -", "a - b", ""])
+    aligned = align_judgements(as_wordlist(rows), sets, Workers(), keep=True)
+    assert aligned.alignment == ["- a b -", "- a - b", "x a b -"]
 
 
 def test_edictor_itself_reads_edits_and_saves_the_file(iwsa, ours):

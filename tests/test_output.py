@@ -6,8 +6,8 @@ from pathlib import Path
 import pycldf
 import pytest
 
+from cldf_iwsa.cognates.study import Study
 from cldf_iwsa.errors import InputError
-from cldf_iwsa.formats.cldf.provenance import recorded_options
 from cldf_iwsa.formats.source import open_source
 
 from .datasets import checksums, write_cldf
@@ -76,7 +76,7 @@ def test_an_output_of_format_1_still_opens(tmp_path):
     assert source.wordlist.segments_of(0) == ["h", "æ", "n", "d"]
     assert inferred.cognateset == ["hand-1", "hand-1", "hand-2", "foot-1", "foot-1", "foot-2"]
     assert expert.cognateset == ["1", "1", "2", "3", "3", "3"]
-    assert recorded_options(source, inferred).method == "ned"
+    assert Study.open(STORED).options.method == "ned"
     assert open_source(write_output(STORED, tmp_path / "out")).judgements("expert").cognateset
 
 

@@ -8,10 +8,11 @@ import pytest
 
 from cldf_iwsa import InputError, align
 from cldf_iwsa.formats.vectors import read_vectors
+from cldf_iwsa.methods.calibrated.positions import CLASSES
 from cldf_iwsa.methods.sound_scores import sound_similarities
 from cldf_iwsa.options import EMBEDDINGS, SOUND_SCORERS
 from cldf_iwsa.phonetics import sounds
-from cldf_iwsa.training.pmi import CLASSES, train_pmi
+from cldf_iwsa.training.pmi import train_pmi
 
 from .datasets import as_wordlist, example_rows
 

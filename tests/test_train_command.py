@@ -31,3 +31,9 @@ def test_training_needs_enough_judgements(iwsa):
         "at least 100"
         in iwsa("train", "example", "--without-families", "example", "--output", "model").err
     )
+
+
+def test_a_family_that_no_language_has_is_an_error(iwsa):
+    pytest.importorskip("torch")
+    run = iwsa("train", "example", "--without-families", "Example", "--output", "model.zip")
+    assert run.status == 1 and "family 'Example'. Did you mean 'example'?" in run.err

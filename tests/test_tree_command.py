@@ -17,7 +17,7 @@ from cldf_iwsa import InputError, detect, tree
 from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.formats.trees import Node
 from cldf_iwsa.phylogeny import distances
-from cldf_iwsa.phylogeny.api import language_distances, leaf_order, tree_svg
+from cldf_iwsa.phylogeny.api import overview
 from cldf_iwsa.phylogeny.building import build
 from cldf_iwsa.phylogeny.drawing import as_newick, as_svg, as_text
 from cldf_iwsa.phylogeny.quartets import match_reference
@@ -231,7 +231,7 @@ def test_the_overview_keeps_a_language_that_shares_nothing(tmp_path):
     rows = [("A", "x", 1), ("B", "x", 2), ("C", "x", 1), ("<D>", "y", 3)]
     source = open_source(write_tsv(tmp_path / "a.tsv", rows))
     given, names = (source.wordlist, source.judgements()), source.wordlist.languages.names
-    languages, matrix = language_distances(*given)
-    assert [names[each] for each in languages] == ["<D>", "A", "B", "C"]
-    np.testing.assert_array_equal(matrix[1], [np.nan, 0, 1, 0])
-    assert svg_texts(tree_svg(*given))[:4] == [names[each] for each in leaf_order(*given)]
+    languages, matrix, svg = overview(*given)
+    shown = [names[each] for each in languages]
+    assert svg_texts(svg)[:4] == shown and sorted(shown) == ["<D>", "A", "B", "C"]
+    np.testing.assert_array_equal(matrix[shown.index("A"), np.argsort(shown)], [np.nan, 0, 1, 0])

@@ -11,7 +11,7 @@ from lingpy import Multiple, Pairwise
 from cldf_iwsa import align
 from cldf_iwsa._compute.parallel import Workers
 from cldf_iwsa.alignment.api import align_file
-from cldf_iwsa.alignment.multiple import align_sets, gapped
+from cldf_iwsa.alignment.multiple import align_sets
 from cldf_iwsa.alignment.sequences import Sequences
 from cldf_iwsa.alignment.trained import TrainedAligner, Weights
 from cldf_iwsa.formats.bdpa import AlignmentFile, Block
@@ -31,10 +31,9 @@ def our_dataset(blocks: list[Block], weights: Weights) -> list[Rows]:
     sequences = Sequences.of_words([word for block in blocks for word in words(block)])
     sizes = [len(block.rows) for block in blocks]
     sets = np.repeat(np.arange(len(blocks)), sizes)
-    columns, widths = align_sets(TrainedAligner(sequences, weights), sets, Workers(1))
-    flat = gapped(sequences.segments, sequences.lengths, columns, widths[sets], -1)
-    parts = np.split(np.array([*sequences.types, "-"], object)[flat], np.cumsum(widths * sizes))
-    return [part.reshape(size, -1).tolist() for part, size in zip(parts, sizes, strict=False)]
+    traces = align_sets(TrainedAligner(sequences, weights), sets, Workers(1))
+    rows = map(str.split, traces.texts(sequences.types, sequences.segments))
+    return [[next(rows) for _ in range(size)] for size in sizes]
 
 
 def our_files(blocks: list[Block], weights: Weights) -> list[Rows]:

@@ -1,6 +1,7 @@
 """The one place for numba's options."""
 
 import logging
+from collections import namedtuple
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -16,7 +17,7 @@ log = logging.getLogger("cldf_iwsa")
 # Kernels release the GIL and `parallel` spreads them over threads: numba's own `parallel=True`
 # compiles several times slower, and can neither show progress nor be interrupted.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-_HELPER_OPTIONS: dict[str, Any] = {"no_cpython_wrapper": True, "forceinline": True}
+_HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
 
 
 @cache
@@ -43,14 +44,18 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
     """A part of a kernel that Python never calls."""
-    return numba.njit(**_OPTIONS, **_HELPER_OPTIONS)(function)
+    return numba.njit(**_HELPER_OPTIONS, forceinline=True)(function)
 
 
 def inner_loop(function: Callable[..., Any]) -> Callable[..., Any]:
     """As `helper`, for code that allocates nothing: it then counts no references to arrays."""
-    return numba.njit(**_OPTIONS, **{**_HELPER_OPTIONS, "_nrt": False, "forceinline": False})(
-        function
-    )
+    # `_nrt` has no public counterpart, so setup.cfg bounds numba's version.
+    return numba.njit(**{**_HELPER_OPTIONS, "_nrt": False})(function)
+
+
+def slots(*names: str) -> Any:
+    """Names for the places of a row: `out[slots("a", "b").b]` is `out[1]`, in kernels too."""
+    return namedtuple("Slots", names)(*range(len(names)))
 
 
 class _CompilationNotice(event.Listener):

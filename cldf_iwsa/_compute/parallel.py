@@ -1,4 +1,4 @@
-"""Threads and progress for kernels that release the GIL."""
+"""Threads and progress for kernels that release the GIL, and pauses of Python's collector."""
 
 import atexit
 import gc
@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
+
+from ..errors import InputError
 
 Job = TypeVar("Job")
 Output = TypeVar("Output")
@@ -29,6 +31,10 @@ class Workers:
     threads: int | None = None
     progress: bool = False
 
+    def __post_init__(self) -> None:
+        if self.threads is not None and self.threads < 1:
+            raise InputError(f"At least one thread is needed, not {self.threads}.")
+
     def map(
         self, work: Callable[[Job], Output], jobs: Sequence[Job], title: str = ""
     ) -> Iterator[Output]:
@@ -39,17 +45,8 @@ class Workers:
         from tqdm import tqdm
 
         layout = "{desc}: {percentage:3.0f}% |{bar:30}| {remaining} left"
-        return iter(
-            tqdm(
-                results,
-                desc=title,
-                total=len(jobs),
-                leave=False,
-                delay=_SECONDS_BEFORE_PROGRESS,
-                mininterval=0.5,
-                bar_format=layout,
-            )
-        )
+        timing = {"delay": _SECONDS_BEFORE_PROGRESS, "mininterval": 0.5}
+        return iter(tqdm(results, title, len(jobs), leave=False, bar_format=layout, **timing))
 
     def run(self, work: Callable[[Job], object], jobs: Sequence[Job], title: str = "") -> None:
         deque(self.map(work, jobs, title), maxlen=0)

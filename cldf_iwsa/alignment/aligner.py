@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._compute.arrays import Array, offsets_of
-from ..pairwise import kernels
+from ..pairwise.layout import Layout
 from ..pairwise.pairs import Pairs
 from .sequences import Sequences
 
@@ -76,22 +76,18 @@ class TableAligner(Aligner):
 
     def __init__(self, sequences: Sequences, table: Array) -> None:
         super().__init__(sequences)
-        _, self._across, self._offsets = sequences.spelt
-        self._down = self._across * np.int32(len(table))
-        self._weights = (self._across > 0).astype(np.float32)
-        self._table = np.ascontiguousarray(table.T, np.float32).ravel()
-        self._longest = int(sequences.lengths.max())
+        _, symbols, offsets = sequences.spelt
+        self._layout = Layout.of_symbols(
+            symbols, (symbols > 0).astype(np.float32), offsets, len(table)
+        )
+        self._table = np.ascontiguousarray(table.T, np.float32)
 
     def scores(self, pairs: Pairs) -> Array:
-        return self._align(pairs, False)[0]
+        return self._layout.align(self._table, pairs).scores
 
     def paths(self, pairs: Pairs) -> Paths:
-        scores, lengths, positions = self._align(pairs, True)
-        return Paths(scores, lengths, moves_of(self._across[positions]))
-
-    def _align(self, pairs: Pairs, trace: bool) -> tuple[Array, Array, Array]:
-        layout = self._across, self._down, 0, self._weights, self._offsets, self._longest
-        return kernels.align(*layout, self._table, *pairs, trace)
+        scores, lengths, positions = self._layout.align(self._table, pairs, trace=True)
+        return Paths(scores, lengths, moves_of(self._layout.across[positions]))
 
 
 def moves_of(symbols: Array) -> Array:

@@ -5,21 +5,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, overload
+from typing import cast, overload
 
 import numpy as np
 
 from .._compute.arrays import Array, factorise, offsets_of
 from .._compute.parallel import Workers
+from ..data.traces import NO_SEGMENT, Traces
 from ..data.wordlist import GAP, MAX_SEGMENTS
 from ..errors import InputError
 from ..formats.bdpa import AlignmentFile, Block
-from ..methods.sound_scores import Scorer
+from ..options import FilePath
 from ..pairwise.pairs import Pairs
 from ..phonetics.segmentation import segment_ipa
 from .aligner import FIRST, SECOND, Paths
 from .choice import aligner_for
-from .multiple import align_sets, gapped
+from .multiple import align_sets
 from .sequences import Sequences
 from .trained import Weights
 
@@ -89,40 +90,51 @@ class PairAlignments(Sequence[Alignment]):
     def _cells(self) -> tuple[list[int], list[str], list[str]]:
         sequences, moves = self._sequences, self._paths.moves
         side = np.repeat(np.arange(len(sequences)) % 2, sequences.lengths)
-        texts = np.array([*sequences.types, GAP], object)
-        cells = np.full((2, len(moves)), -1)
-        cells[0, moves != SECOND] = sequences.segments[side == 0]
-        cells[1, moves != FIRST] = sequences.segments[side == 1]
-        return offsets_of(self._paths.lengths).tolist(), *texts[cells].tolist()
+        cells, offsets = np.full((2, len(moves)), NO_SEGMENT), offsets_of(self._paths.lengths)
+        cells[0, moves != SECOND], cells[1, moves != FIRST] = (
+            np.flatnonzero(side == n) for n in (0, 1)
+        )
+        first, second = Traces(cells, offsets).spelt(sequences.types, sequences.segments).tolist()
+        return offsets.tolist(), first, second
 
 
 def align(
-    *words: Any, scorer: Scorer | Weights | None = None, languages: Iterable[str] | None = None
+    *words: Word | Iterable[Word],
+    scorer: FilePath | Weights | None = None,
+    languages: Iterable[str] | None = None,
 ) -> Alignment:
-    """Align two words or more, given one by one or in one list.
+    """Align two words or more, and return their rows of segments and gaps.
 
-    A word is a list of segments, segments parted by spaces, or unsegmented IPA. Gaps in it are
-    ignored. `scorer` is as in `cldfbench iwsa.align`; only `iwdsc` looks at `languages`.
+    words: one by one or in one list. A word is a list of segments, segments parted by spaces, or
+        unsegmented IPA. Gaps in it are ignored.
+    scorer: `trained` (the default), `iwdsc`, `one-hot`, `phon2vec`, `nn`, `rnn`, `pmi`, `sca`,
+        `phoible:FILE`, or a file of sound vectors.
+    languages: a name for each word. Only `iwdsc` looks at them.
     """
-    if len(words) == 1 and not isinstance(words[0], str):
-        words = tuple(words[0])
-    if len(words) == 2:
-        return align_pairs([words], scorer, languages=languages and [tuple(languages)])[0]
-    if not words:
+    is_one_list = len(words) == 1 and not isinstance(words[0], str)
+    listed = cast(list[Word], list(words[0] if is_one_list else words))
+    if len(listed) == 2:
+        return align_pairs([listed], scorer, languages=languages and [tuple(languages)])[0]
+    if not listed:
         raise InputError("There are no words to align.")
-    sequences = _sequences(words, languages)
+    sequences = _sequences(listed, languages)
     aligner = aligner_for(sequences, scorer)
-    columns, widths = align_sets(aligner, np.zeros(len(words), np.int64), Workers(1))
-    cells = gapped(sequences.segments, sequences.lengths, columns, widths.repeat(len(words)), -1)
-    texts = np.array([*sequences.types, GAP], object)
-    return Alignment(texts[cells].reshape(len(words), -1).tolist())
+    traces = align_sets(aligner, np.zeros(len(listed), np.int64), Workers(1))
+    cells = traces.spelt(sequences.types, sequences.segments)
+    return Alignment(cells.reshape(len(listed), -1).tolist())
 
 
 def align_pairs(
-    pairs: Iterable[Sequence[Word]], scorer: Scorer | Weights | None = None, *,
+    pairs: Iterable[Sequence[Word]], scorer: FilePath | Weights | None = None, *,
     languages: Iterable[Sequence[str]] | None = None, threads: int | None = None,
 ) -> PairAlignments:  # fmt: skip
-    """Align many pairs of words, as `align` takes them. `languages` has two names for each."""
+    """Align many pairs of words, and return a sequence of alignments with an array of `scores`.
+
+    pairs: each word is a list of segments, segments parted by spaces, or unsegmented IPA.
+    scorer: as for `align`. The default learns from the pairs that it is given.
+    languages: two names for each pair. Only the scorer `iwdsc` looks at them.
+    threads: by default, all cores.
+    """
     listed = list(pairs)
     if set(map(len, listed)) - {2} or str in set(map(type, listed)):
         number = next(n for n, p in enumerate(listed, 1) if isinstance(p, str) or len(p) != 2)
@@ -137,10 +149,8 @@ def align_pairs(
     aligner = aligner_for(replace(sequences, concept=numbers // 2), scorer)
     first, second = numbers.reshape(-1, 2).T.copy()
     aligner.learn_from(Pairs(first, second))
-    jobs = [
-        Pairs(first[start : start + _PAIRS_IN_JOB], second[start : start + _PAIRS_IN_JOB])
-        for start in range(0, len(first), _PAIRS_IN_JOB)
-    ]
+    runs = (slice(start, start + _PAIRS_IN_JOB) for start in range(0, len(first), _PAIRS_IN_JOB))
+    jobs = [Pairs(first[run], second[run]) for run in runs]
     found = Workers(threads).map(aligner.paths, jobs)
     return PairAlignments(sequences, Paths(*map(np.concatenate, zip(*found, strict=True))))
 
@@ -175,7 +185,7 @@ def _sequences(words: Sequence[Word], languages: Iterable[str] | None) -> Sequen
 
 
 def align_file(
-    file: AlignmentFile, scorer: Scorer | Weights | None = None, threads: int | None = None
+    file: AlignmentFile, scorer: FilePath | Weights | None = None, threads: int | None = None
 ) -> AlignmentFile:
     words = [[row.segments for row in block.rows] for block in file.blocks]
     languages = [[row.language for row in block.rows] for block in file.blocks]

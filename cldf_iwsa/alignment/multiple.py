@@ -5,13 +5,12 @@ off. Each pair votes for its columns. The words then join the alignment one by o
 it gains most votes, and are taken out and put back until none moves.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from .._compute.arrays import Array, offsets_of, ranges
 from .._compute.jit import inner_loop, kernel
 from .._compute.parallel import Workers
+from ..data.traces import Traces
 from ..pairwise.pairs import Pairs
 from .aligner import FIRST, MATCH, SECOND, Aligner, Votes
 from .features import AS_NEIGHBOUR
@@ -26,12 +25,7 @@ _TIE_BREAK = 1e-6
 _NO_VOTES = Votes(np.zeros((0, 3), np.float32), np.zeros(1, np.int64), np.zeros(0, np.float32))
 
 
-class Columns(NamedTuple):
-    of_segment: Array  # for each of the sequences' segments, its column in its set
-    widths: Array  # for each set
-
-
-def align_sets(aligner: Aligner, sets: Array, workers: Workers) -> Columns:
+def align_sets(aligner: Aligner, sets: Array, workers: Workers) -> Traces:
     """Align the aligner's sequences. `sets` numbers each one's set, leaving no number out."""
     sequences = aligner.sequences
     lengths, identities = sequences.lengths, aligner.identities
@@ -72,15 +66,7 @@ def align_sets(aligner: Aligner, sets: Array, workers: Workers) -> Columns:
     firsts = np.unique(offsets_of(cells * strides)[:-1] // _CELLS_IN_JOB, return_index=True)[1]
     bounds = [*firsts.tolist(), len(sizes)]
     workers.run(align_some, list(zip(bounds, bounds[1:], strict=False)), "Aligning")
-    return Columns(column_at[ranges(offsets[twin] + 1, lengths)], widths)
-
-
-def gapped(segments: Array, lengths: Array, columns: Array, widths: Array, gap: int) -> Array:
-    """Rows of these `widths`, one after another, with each word's segments in their columns."""
-    starts = offsets_of(widths)
-    cells = np.full(starts[-1], gap, np.int32)
-    cells[np.repeat(starts[:-1], lengths) + columns] = segments
-    return cells
+    return Traces.in_columns(column_at[ranges(offsets[twin] + 1, lengths)], lengths, widths[sets])
 
 
 @kernel

@@ -14,6 +14,7 @@ from .._compute.arrays import Array, mix, offsets_of, ranges
 from .._compute.jit import kernel
 from ..data.wordlist import GAP, Wordlist
 from ..errors import InputError
+from ..phonetics.sounds import spoken_part
 from .features import describe
 
 MAX_SEGMENT_TYPES = 5_000
@@ -22,8 +23,7 @@ MAX_SEGMENT_TYPES = 5_000
 @lru_cache(maxsize=1 << 16)
 def pronounced(segment: str) -> str:
     """A segment in decomposed Unicode, without the spelling of a `spelling/sound` pair."""
-    parts = (part.rpartition("/")[2] for part in segment.split("."))
-    text = unicodedata.normalize("NFD", ".".join(parts))
+    text = unicodedata.normalize("NFD", spoken_part(segment))
     return "+" if text == GAP else text or "∅"
 
 

@@ -98,11 +98,8 @@ class TrainedAligner(Aligner):
 
     def paths(self, pairs: Pairs) -> Paths:
         count = len(pairs.first)
-        found = Paths(
-            np.empty(count, np.float32),
-            np.empty(count, np.int32),
-            np.empty(self._sounds_in(pairs).sum(), np.int8),
-        )
+        moves = np.empty(self._sounds_in(pairs).sum(), np.int8)
+        found = Paths(np.empty(count, np.float32), np.empty(count, np.int32), moves)
         lattice.best_paths(*self.words, *self.scores, *pairs, self._longest, *found)
         return found._replace(moves=found.moves[: found.lengths.sum()])
 
@@ -152,10 +149,8 @@ class TrainedAligner(Aligner):
         if is_long.any():
             paths = self.paths(pairs.where(is_long))
             places = ranges(starts[:-1][is_long], np.diff(starts)[is_long])
-            cells[places], scores[is_long] = (
-                self.votes_for(pairs.where(is_long), paths),
-                paths.scores,
-            )
+            cells[places] = self.votes_for(pairs.where(is_long), paths)
+            scores[is_long] = paths.scores
         # Close words are aligned more surely, and distant ones are best joined through them.
         distances = (self._selves[pairs.first] + self._selves[pairs.second]) / 2 - scores
         weights = (1 + np.maximum(distances, 0) / _DISTANCE_SCALE) ** -_DISTRUST

@@ -1,101 +1,114 @@
 """A wordlist with the distances between its same-concept words."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 
 from .._compute.arrays import Array
 from .._compute.parallel import Workers
 from ..clustering import square
-from ..data.judgements import Judgements
-from ..data.morphemes import morpheme_spans
+from ..data.judgements import UNJUDGED, Judgements
 from ..data.wordlist import Wordlist
-from ..methods.calibrated.scorer import CalibratedScorer, prior_scores
-from ..methods.calibrated.tuning import AdaptingScorer
-from ..methods.paper import PaperScorer
-from ..model import Model, shipped_parameters
-from ..options import CALIBRATED, Options
+from ..errors import InputError
+from ..methods.calibrated.scorer import prior_scores
+from ..methods.registry import REGISTRY, Task
+from ..methods.sound_scores import sound_model
+from ..model import Model, entries_of, shipped_parameters
+from ..options import Options
 from ..pairwise.information import information_content
-from ..pairwise.words import Words, encode
-from ..phonetics import sounds
 from .extension import Given
 
 
-def encode_for(wordlist: Wordlist, options: Options, teaches: Array | None = None) -> Words:
-    """The words, spelt as the method reads them."""
-    spans = morpheme_spans(wordlist) if options.partial else None
-    if options.method != CALIBRATED:
-        return encode(wordlist, sounds.simplified_symbols, spans, teaches)
-    # A form that no other language has a word for must not sway the rest.
-    is_compared = np.zeros(len(wordlist), bool)
-    is_compared[wordlist.compared] = True
-    teaches = is_compared if teaches is None else teaches & is_compared
-    return encode(wordlist, sounds.detailed_symbols, spans, teaches)
+class Encoding:
+    """A wordlist's words as a method reads them, and their information content.
+
+    A fitted model's words are learnt from, but are not among `words`.
+    """
+
+    def __init__(self, wordlist: Wordlist, options: Options, model: Model | None = None) -> None:
+        self.wordlist, self.options, self.method = wordlist, options, REGISTRY[options.method]
+        fitted = model.joined_with(wordlist) if model and model.entries else (wordlist, None)
+        self._known = fitted[0]
+        self.words = self._all_words = self.method.encode(self._known, options.partial, fitted[1])
+        self.information = self._all_information = information_content(self.words)
+        self._is_own = self.words.spans.form < len(wordlist)
+        if not self._is_own.all():
+            self.information = self.information[self._is_own[self.words.word_at]]
+            self.words = self.words.take(self._is_own)
 
 
-class Comparison:
+class Comparison(Encoding):
     """Learns from the words, or takes what a `Model` has learnt, and scores every pair."""
 
     def __init__(
         self, wordlist: Wordlist, options: Options, workers: Workers, model: Model | None = None,
         experts: Judgements | None = None,
     ) -> None:  # fmt: skip
-        self.wordlist, self.options, self.workers = wordlist, options, workers
-        self.parameters = parameters = model and model.parameters or shipped_parameters()
-        fitted = model if model and model.entries else None
-        # The wordlist's own forms come first here; the model's follow, and are never judged.
-        self.known, teaches = fitted.joined_with(wordlist) if fitted else (wordlist, None)
-        self.words = words = encode_for(self.known, options, teaches)
-        self.information = information = information_content(words)
-        self.given = None if experts is None else Given.of(experts, wordlist, words)
-        scores = (
-            fitted.scores_for(words.alphabet) if fitted and fitted.alphabet else self._sound_model()
-        )
-        self.scorer: CalibratedScorer | PaperScorer
-        if options.method != CALIBRATED:
-            self.scorer = PaperScorer(words, information, options, workers, scores)
-        elif self.given is None:
-            self.scorer = CalibratedScorer(
-                self.known, words, information, parameters, workers, scores
+        super().__init__(wordlist, options, model)
+        self.workers, self._model, words = workers, model, self._all_words
+        self.parameters = model and model.parameters or shipped_parameters()
+        self.given, labels = None, None
+        if experts is not None:
+            self.given, labels = (
+                Given.of(experts, wordlist, self.words),
+                np.full(len(words), UNJUDGED),
             )
-        else:
-            self.scorer = AdaptingScorer(
-                self.known,
-                words,
-                information,
-                parameters,
-                workers,
-                scores,
-                self.given.labels,
-                options.seed,
-            )
+            labels[self._is_own] = self.given.labels
+        # The scorer numbers the model's concepts too.
+        self.scorer_concepts = words.concept[self._is_own][self.words.concept_starts[:-1]]
+        self._scores = scores = self._sound_scores()
+        task = Task(self._known, words, self._all_information, self.parameters, workers, scores)
+        self.scorer = self.method.scorer(task, options, labels)
         self._store = self.scorer.score()
 
-    def _sound_model(self) -> Array | None:
-        """The scores of the scorer that was asked for, if it is not the method's own."""
-        options = self.options
-        if not options.scorer or options.scorer == "iwdsc" and options.method != CALIBRATED:
+    def _sound_scores(self) -> Array | None:
+        """The model's, or those of the scorer that was asked for; None for the method's own."""
+        words, scorer, seed = self._all_words, self.options.scorer, self.options.seed
+        if self._model and self._model.alphabet:
+            return self._model.scores_for(words.alphabet)
+        if not scorer or scorer == self.method.own_scorer:
             return None
-        from ..methods.sound_scores import sound_model
-
-        prior = prior_scores(self.words.alphabet, self.parameters.prior)
-        return sound_model(
-            options.scorer, self.words, self.information, prior, options.seed, self.workers
-        )
+        prior = prior_scores(words.alphabet, self.parameters.prior)
+        return sound_model(scorer, words, self._all_information, prior, seed, self.workers)
 
     def matrix(self, concept: int, raw: bool = False) -> tuple[Array, Array]:
         """The words of a concept, numbered as in `words`, and the distances between them."""
-        start, stop = self.words.concept_starts[concept : concept + 2].tolist()
-        stored = self._store.read(range(concept, concept + 1))
+        place = int(self.scorer_concepts[concept])
+        start, stop = self._all_words.concept_starts[place : place + 2].tolist()
+        stored = self._store.read(range(place, place + 1))
         matrix = square(stored if raw else self.scorer.distances(stored), stop - start)
-        members = np.arange(start, stop)
-        if self.known is not self.wordlist:
-            judged = self.words.spans.form[members] < len(self.wordlist)
-            return members[judged], np.ascontiguousarray(matrix[np.ix_(judged, judged)])
-        return members, matrix
+        if self.words is self._all_words:
+            return np.arange(start, stop), matrix
+        own, members = self._is_own[start:stop], self.words.concept_starts[concept : concept + 2]
+        return np.arange(*members), np.ascontiguousarray(matrix[np.ix_(own, own)])
 
     def fitted_model(self) -> Model:
-        entries = Model.entries_of(self.known, self.words)
-        if isinstance(self.scorer, CalibratedScorer):
-            return Model(CALIBRATED, self.scorer.parameters, entries)
-        return Model(
-            self.options.method, None, entries, self.words.alphabet, self.scorer.global_scores
+        words, trained = self._all_words, self.scorer.parameters
+        entries = entries_of(self._known, np.unique(words.spans.form[words.teaches]).tolist())
+        candidates = self.options.pair_candidates
+        model = Model(self.options.method, trained, sorted(entries), pair_candidates=candidates)
+        return self._with_scores(model) if self.options.scorer or not trained else model
+
+    def starting_model(self) -> Model | None:
+        """What it takes to repeat this comparison, beside the words and the options."""
+        if not self.options.has_scorer_file or self._model and self._model.alphabet:
+            return self._model
+        trained = self.parameters if self.scorer.parameters else None
+        return self._with_scores(self._model or Model(self.options.method, trained), self._scores)
+
+    def _with_scores(self, model: Model, scores: Array | None = None) -> Model:
+        name = self.options.scorer and Path(self.options.scorer).name
+        scores = self.scorer.global_scores if scores is None else scores
+        return replace(model, alphabet=self.words.alphabet, global_scores=scores, scorer=name)
+
+
+def require_two_languages(wordlist: Wordlist, name: object) -> None:
+    usable = np.unique(wordlist.language[wordlist.usable])
+    if len(usable) < 2:
+        found = f"only {wordlist.languages.names[usable[0]]}" if len(usable) else "none"
+        reasons = "; ".join(dict.fromkeys(wordlist.unjudged.values()))
+        raise InputError(
+            f"{name}: at least two languages with usable forms are needed, but it has {found}."
+            + (f" Forms were left out for: {reasons}." if reasons else "")
         )

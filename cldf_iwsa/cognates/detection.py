@@ -4,24 +4,19 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from .._compute.parallel import Workers
-from ..data.judgements import Judgements
-from ..data.wordlist import Wordlist
 from ..errors import InputError
-from ..formats.source import Source, open_source
+from ..formats.source import Readable, open_source
 from ..model import Model
-from ..options import CALIBRATED, CLUSTERINGS, DEFAULT_METHOD, DEFAULT_PAIR_CANDIDATES, Options
-from .comparison import Comparison
-from .grouping import find_sets
+from ..options import CLUSTERINGS, DEFAULT_METHOD, FilePath, Options, as_names
+from .comparison import Comparison, require_two_languages
 from .result import Result
+from .study import UNNAMED_MODEL, Study
 
 
 def detect(
-    source: Any,
+    source: Readable,
     method: str | None = None,
     *,
     cluster: str = CLUSTERINGS[0],
@@ -30,67 +25,60 @@ def detect(
     concepts: Iterable[str] | None = None,
     partial: bool = False,
     extend: bool = False,
-    scorer: Any = None,
-    model: Any = None,
-    profile: Any = None,
-    pair_candidates: float = DEFAULT_PAIR_CANDIDATES,
+    scorer: FilePath | None = None,
+    model: Model | FilePath | None = None,
+    profile: FilePath | None = None,
+    pair_candidates: float | None = None,
     seed: int = 0,
     threads: int | None = None,
     progress: bool = False,
 ) -> Result:
-    """Find the cognate sets in a path, a pycldf Dataset or a LingPy Wordlist.
+    """Find the cognate sets in a wordlist. Input that cannot be used raises `InputError`.
 
-    The arguments are those of `cldfbench iwsa.cognates`. `model` is a `Model` or its file.
+    source: the path of a dataset or a table, a pycldf Dataset, or a LingPy Wordlist.
+    method: `calibrated` (the default), or `ned`, `nwd`, `nwdsc`, `iwd` or `iwdsc` from Dellert
+        (2018), Combining information-weighted sequence alignment and sound correspondence models.
+    cluster, threshold: `upgma` or `infomap`, up to a distance from 0 to 1; by default the method's.
+    languages, concepts: IDs or names. The other forms stay unjudged.
+    partial: judge each morpheme on its own.
+    extend: keep the experts' judgements, learn from them, and place the other forms.
+    scorer: another sound model than the method's or the model's own; see `align`.
+    model: a trained or fitted `Model`, or its file.
+    profile: an orthography profile, or a folder with one for each language.
+    pair_candidates: `nwdsc` and `iwdsc` learn from words closer than this; 0.7, or the model's.
+    seed: for random draws. threads: by default all cores; the result is the same for any number.
+    progress: show progress on standard error.
     """
-    choices: dict[str, Any] = {
-        name: [chosen] if isinstance(chosen, str) else list(chosen)
-        for name, chosen in (("languages", languages), ("concepts", concepts))
-        if chosen is not None
-    }
-    selection = dict(choices)
-    if isinstance(model, Model):
-        choices["model"] = "given in Python"
-    elif model is not None:
-        choices["model"], model = Path(model).name, Model.load(model)
-    if model and method not in (None, model.method):
-        raise InputError(f"The model is for the method {model.method}, not {method}.")
-    method = model.method if model else method or DEFAULT_METHOD
-    scorer = None if scorer is None else os.fspath(scorer)
-    options = Options(method, cluster, threshold, seed, pair_candidates, partial, scorer)
-    if threads is not None and threads < 1:
-        raise InputError(f"At least one thread is needed, not {threads}.")
-    opened = None if isinstance(source, Wordlist) else open_source(source, partial, profile)
-    wordlist = (opened.wordlist if opened else source).select(**selection)
-    _require_two_languages(
-        wordlist, str(opened.path or "The wordlist") if opened else "The wordlist"
-    )
-    workers = Workers(threads, progress)
-    experts = _experts_to_extend(opened, options) if extend else None
+    name = None if model is None else UNNAMED_MODEL
+    if not isinstance(model, Model | None):
+        name, model = Path(model).name, Model.load(model)
+    own = model or Model(method or DEFAULT_METHOD)
+    if method not in (None, own.method):
+        raise InputError(f"The model is for the method {own.method}, not {method}.")
+    if model and scorer is not None:
+        model = replace(model, alphabet=(), scorer=None)
+    options = Options(
+        own.method, cluster, threshold, seed,
+        own.pair_candidates if pair_candidates is None else pair_candidates, partial,
+        own.scorer if scorer is None else os.fspath(scorer), extend, as_names(languages),
+        as_names(concepts), name,
+    )  # fmt: skip
+    workers, opened = Workers(threads, progress), open_source(source, partial, profile)
+    wordlist = opened.wordlist.select(options.languages, options.concepts)
+    require_two_languages(wordlist, opened)
+    experts = opened.judgements("expert") if extend else None
     if experts is not None:
+        if partial and not experts.is_by_morpheme:
+            raise InputError(
+                f"{opened}: the experts judged whole forms, so --partial cannot extend them."
+            )
         options = replace(options, partial=experts.is_by_morpheme)
-    comparison = Comparison(wordlist, options, workers, model, experts)
-    return Result(opened, comparison, *find_sets(comparison, options, workers), choices)
+    return Result(opened, Comparison(wordlist, options, workers, model, experts))
 
 
-def _experts_to_extend(source: Source | None, options: Options) -> Judgements:
-    if source is None:
-        raise InputError("Only a dataset has judgements to extend.")
-    if options.method != CALIBRATED:
-        raise InputError(f"Only the method {CALIBRATED} learns from experts, and can --extend.")
-    experts = source.judgements("expert")
-    if options.partial and not experts.is_by_morpheme:
-        raise InputError(
-            f"{source.path}: the experts judged whole forms, so --partial cannot extend them."
-        )
-    return experts
-
-
-def _require_two_languages(wordlist: Wordlist, name: str) -> None:
-    usable = np.unique(wordlist.language[wordlist.usable])
-    if len(usable) < 2:
-        found = f"only {wordlist.languages.names[usable[0]]}" if len(usable) else "none"
-        reasons = "; ".join(dict.fromkeys(wordlist.unjudged.values()))
-        raise InputError(
-            f"{name}: at least two languages with usable forms are needed, but it has {found}."
-            + (f" Forms were left out for: {reasons}." if reasons else "")
-        )
+def with_sets(study: Study) -> Study:
+    """The study itself or, if it has no sets, those that the default method finds."""
+    if study.found is not None:
+        return study
+    threads, progress = study.workers.threads, study.workers.progress
+    return detect(study.source, partial=study.options.partial, threads=threads, progress=progress)

@@ -1,19 +1,24 @@
 """Scores for inferred sets and distances, against experts' judgements."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from inspect import signature
+from typing import NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
 from .._compute.arrays import Array
+from .._compute.parallel import Workers
 from ..data.judgements import UNJUDGED, Judgements
 from ..data.wordlist import NOT_SELECTED, Wordlist
-from ..errors import InputError
-from ..formats.source import Source, open_source
+from ..errors import InputError, check_choice
+from ..formats.source import Readable, Source, open_source
+from ..model import Model
+from ..options import FilePath
 from ..phonetics.sounds import is_boundary
 from .comparison import Comparison
 from .detection import detect
-from .extension import at_words
+from .study import Studied, Study
 
 
 class Curve(NamedTuple):
@@ -31,22 +36,46 @@ class Curve(NamedTuple):
         return 2 * self.precision * self.recall / np.maximum(self.precision + self.recall, 1e-12)
 
 
-def evaluate(
-    gold: Any, inferred: Any = None, *, partial: bool = False, profile: Any = None, **options: Any
-) -> dict[str, float]:
-    """Score the sets of `inferred`, or else those that `detect(gold, **options)` finds.
+class RunOptions(TypedDict, total=False):
+    """The keywords of `detect` that `evaluate` passes on."""
 
-    Where the experts judged morphemes, each morpheme is scored; otherwise each form.
+    method: str | None
+    cluster: str
+    threshold: float | None
+    scorer: FilePath | None
+    model: Model | FilePath | None
+    pair_candidates: float | None
+    seed: int
+
+
+def evaluate(
+    gold: Readable, inferred: "Studied | None" = None, *, partial: bool = False,
+    profile: FilePath | None = None, languages: Iterable[str] | None = None,
+    concepts: Iterable[str] | None = None, threads: int | None = None, progress: bool = False,
+    **options: Unpack[RunOptions],
+) -> dict[str, float]:  # fmt: skip
+    """Score cognate sets against experts' judgements: B-cubed `precision`, `recall` and `f`.
+
+    gold: a dataset with experts' sets. If they judged morphemes, each is scored; else each form.
+    inferred: a dataset or a `Result` with the same form IDs. Without it, `detect` runs on the words
+        of `gold` under `options`, and the scores gain `average_precision` and `max_f` over pairs.
+    partial, profile, languages, concepts, threads, progress: as for `detect`.
     """
+    workers, defaults = Workers(threads, progress), signature(detect).parameters
+    for name, value in options.items():
+        check_choice(name, RunOptions.__annotations__, "option")
+        if inferred is not None and value != defaults[name].default:
+            raise InputError(f"The sets to score are given, so the option {name} does not apply.")
     source = open_source(gold, partial, profile)
     experts = source.judgements("expert", as_written=True)
-    wordlist = source.wordlist.select(options.pop("languages", None), options.pop("concepts", None))
+    wordlist = source.wordlist.select(languages, concepts)
     if inferred is not None:
-        found = _carried_over(open_source(inferred, experts.is_by_morpheme, profile), source)
-        return score_sets(wordlist, experts, found)
+        study = Study.open(inferred, None, experts.is_by_morpheme, profile, workers)
+        return score_sets(wordlist, experts, _carried_over(study, source))
     # A bare wordlist has no judgements for the method to see.
-    result = detect(wordlist, partial=partial or experts.is_by_morpheme, **options)
-    of_words = at_words(experts.segment_labels(wordlist), result.comparison.words)
+    partial = partial or experts.is_by_morpheme
+    result = detect(wordlist, partial=partial, threads=threads, progress=progress, **options)
+    of_words = experts.segment_labels(wordlist)[result.comparison.words.spans.start]
     curve = precision_recall(*judged_pairs(result.comparison, of_words))
     return {
         **score_sets(wordlist, experts, result.judgements),
@@ -72,7 +101,7 @@ def expert_labels(source: Source, as_written: bool = True) -> Array:
 
 def _items(wordlist: Wordlist, experts: Judgements) -> Array:
     """Where each selected form, or each of its morphemes, begins in the wordlist's `segments`."""
-    form = np.repeat(np.arange(len(wordlist)), np.diff(wordlist.offsets))
+    form = wordlist.form_of_segments()
     begins = np.diff(form, prepend=-1) > 0
     if experts.is_by_morpheme:
         marks = np.array([is_boundary(each) for each in wordlist.segment_types])[wordlist.segments]
@@ -82,22 +111,22 @@ def _items(wordlist: Wordlist, experts: Judgements) -> Array:
     return np.flatnonzero(begins & ~np.isin(form, unselected))
 
 
-def _carried_over(inferred: Source, gold: Source) -> Judgements:
+def _carried_over(inferred: Study, gold: Source) -> Judgements:
     """Another dataset's judgements, for the gold dataset's forms with the same IDs."""
-    found = inferred.judgements(as_written=True)
+    found = inferred.find(None, as_written=True) or inferred.judgements
     index = gold.wordlist.form_index
     forms = np.array([index.get(inferred.wordlist.form_ids[f], -1) for f in found.form.tolist()])
     if (forms < 0).all():
         raise InputError(
-            f"{inferred.path} and {gold.path} share no form ID, so they cannot be compared."
+            f"{inferred.source} and {gold} share no form ID, so they cannot be compared."
         )
     shared = replace(found, form=forms).take(np.flatnonzero(forms >= 0))
     lengths = np.diff(gold.wordlist.offsets)[shared.form].tolist()
     for form, part, length in zip(shared.form, shared.slice, lengths, strict=True):
         if part and max(part) >= length:
             raise InputError(
-                f"The form {gold.wordlist.form_ids[form]!r} has other segments in {inferred.path} "
-                f"than in {gold.path}, so its morphemes cannot be compared."
+                f"The form {gold.wordlist.form_ids[form]!r} has other segments in "
+                f"{inferred.source} than in {gold}, so its morphemes cannot be compared."
             )
     return shared
 
@@ -121,15 +150,9 @@ def _scored(truth: Array, found: Array) -> tuple[Array, Array]:
 def bcubed(truth: Array, found: Array) -> dict[str, float]:
     truth, found = _scored(truth, found)
     shared = _sizes(truth, found)
-    precision, recall = (
-        float(np.mean(shared / _sizes(found))),
-        float(np.mean(shared / _sizes(truth))),
-    )
-    return {
-        "precision": precision,
-        "recall": recall,
-        "f": 2 * precision * recall / (precision + recall),
-    }
+    precision, recall = (float(np.mean(shared / _sizes(each))) for each in (found, truth))
+    f = 2 * precision * recall / (precision + recall)
+    return {"precision": precision, "recall": recall, "f": f}
 
 
 def misplaced(truth: Array, found: Array) -> Array:

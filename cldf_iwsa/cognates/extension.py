@@ -13,11 +13,6 @@ from ..pairwise.words import Words
 _APART = 1e12
 
 
-def at_words(of_segments: Array, words: Words) -> Array:
-    """Each word's value at its first segment. A saved model's words lie beyond: unjudged."""
-    return np.append(of_segments, UNJUDGED)[np.minimum(words.spans.start, len(of_segments))]
-
-
 @dataclass(frozen=True, eq=False)
 class Given:
     """The experts' judgements, and how they bear on the words that are compared."""
@@ -28,7 +23,7 @@ class Given:
 
     @classmethod
     def of(cls, judgements: Judgements, wordlist: Wordlist, words: Words) -> "Given":
-        rows = at_words(judgements.row_of_segments(wordlist), words)
+        rows = judgements.row_of_segments(wordlist)[words.spans.start]
         judged = np.flatnonzero(rows != UNJUDGED)
         sets = (judgements.cognateset[row] for row in rows[judged].tolist())
         labels = np.full(len(words), UNJUDGED)
@@ -47,8 +42,7 @@ class Given:
         }
         new = inferred.take(np.flatnonzero(rows == UNJUDGED))
         taken = {*experts.cognateset, *new.cognateset}
-        used_by_experts = set(experts.cognateset)
-        for id_ in sorted(used_by_experts.intersection(new.cognateset).difference(names)):
+        for id_ in sorted(set(experts.cognateset).intersection(new.cognateset).difference(names)):
             names[id_] = id_
             while names[id_] in taken:
                 names[id_] += "a"

@@ -9,14 +9,14 @@ from ..data.judgements import UNJUDGED
 from ..methods.calibrated import placement
 from ..methods.calibrated.confidence import as_if_calibrated, confidence
 from ..methods.calibrated.tuning import AdaptingScorer
-from ..options import CALIBRATED, Options
+from ..options import Options
 from ..pairwise.pairs import concept_groups
 from .comparison import Comparison
 from .extension import constrained
 
 
 def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tuple[Array, Array]:
-    """For each word: the first word of its set, or -1 if it is not judged; and its confidence."""
+    """For each word: the first word of its set, and its confidence."""
     labels = np.full(len(comparison.words), UNJUDGED, np.int64)
     sureness = np.full(len(comparison.words), np.nan)
     network, threshold = comparison.parameters.confidence_network, float(options.cutoff)
@@ -34,7 +34,7 @@ def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tup
             else:
                 found = clustering.infomap_labels(matrix, threshold, options.seed)
             labels[members] = members[found]
-            if options.method != CALIBRATED:
+            if not comparison.method.gives_probabilities:
                 matrix = as_if_calibrated(matrix, options.switches.thresholds[0])
             sureness[members] = confidence(matrix, found, network)[0]
 
@@ -49,7 +49,8 @@ class _Placer:
         assert comparison.given and isinstance(comparison.scorer, AdaptingScorer)
         self._comparison, self._scorer, self._threshold = comparison, comparison.scorer, threshold
         self._labels = comparison.given.labels
-        surveyed = map(comparison.matrix, np.flatnonzero(self._scorer.is_surveyed).tolist())
+        self._is_surveyed = self._scorer.is_surveyed[comparison.scorer_concepts]
+        surveyed = map(comparison.matrix, np.flatnonzero(self._is_surveyed).tolist())
         self._weights = placement.learn_weights(
             self._concept(members, matrix)
             for members, matrix in surveyed
@@ -61,7 +62,7 @@ class _Placer:
 
     def place(self, concept: int, members: Array, matrix: Array) -> tuple[Array, Array]:
         labels, chance = self._labels[members], np.ones(len(members))
-        is_surveyed = bool(self._scorer.is_surveyed[concept])
+        is_surveyed = bool(self._is_surveyed[concept])
         if is_surveyed:
             labels, chance = placement.place(
                 self._concept(members, matrix), self._weights, self._threshold
@@ -75,6 +76,5 @@ class _Placer:
 
     def _concept(self, members: Array, matrix: Array) -> placement.Concept:
         language = self._comparison.words.language[members]
-        return placement.Concept(
-            matrix, self._labels[members], language, self._scorer.likeness(members)
-        )
+        likeness = self._scorer.likeness(language)
+        return placement.Concept(matrix, self._labels[members], language, likeness)

@@ -1,9 +1,7 @@
 """What `detect` found, by the names and IDs that the user gave."""
 
-import os
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,13 +13,17 @@ from ..clustering import similarity_graph
 from ..data.judgements import Judgements, Slice
 from ..data.wordlist import Wordlist
 from ..errors import InputError, count, some
+from ..formats.cldf.provenance import new_record
+from ..formats.cldf.schema import Json
 from ..formats.names import distinct_identifiers
-from ..formats.output import write_dataset
 from ..formats.source import Source
 from ..methods.calibrated.confidence import DOUBT_BELOW
-from ..model import Model
+from ..model import Model, entries_of
+from ..options import FilePath, Options
 from ..pairwise.pairs import Tile
 from .comparison import Comparison
+from .grouping import find_sets
+from .study import Study
 
 if TYPE_CHECKING:
     import networkx
@@ -32,53 +34,46 @@ class Distances(NamedTuple):
     matrix: Array
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Result:
-    source: Source | None
-    comparison: Comparison
-    labels: Array  # for each of the comparison's words, as `find_sets` gives them
-    sureness: Array
-    choices: Mapping[str, object] = field(default_factory=dict)  # recorded beside the options
+class Result(Study):
+    """The cognate sets that `detect` found, with their evidence.
+
+    Forms go by their IDs; languages and concepts by ID or name. `export`, `tree`, `write_report`
+    and `merge` take it, and do with it what they would with the dataset that `write` makes.
+    """
+
+    def __init__(self, source: Source, comparison: Comparison) -> None:
+        options, model = comparison.options, comparison.starting_model()
+        record = _record(options, model, source.wordlist)
+        super().__init__(source, comparison.workers, steps=[record], start=model)
+        self.comparison, self.options, self.selected = comparison, options, comparison.wordlist
+        self._labels, self._sureness = find_sets(comparison, options, self.workers)
 
     def __repr__(self) -> str:
-        found = self.judgements
+        found = self.found
         return f"<Result: {len(set(found.cognateset)):,} sets from {len(found):,} judgements>"
 
-    @property
-    def wordlist(self) -> Wordlist:
-        return self.comparison.wordlist
-
     @cached_property
-    def judgements(self) -> Judgements:
-        """One row for each judged form, or morpheme, in the order of the input."""
-        words = self.comparison.words
-        judged = np.flatnonzero(self.labels >= 0)
-        judged = judged[np.argsort(words.spans.start[judged])]
-        sureness = self.sureness[judged].round(3)
-        rows = len(judged)
-        inferred = Judgements(
+    def found(self) -> Judgements:
+        """One row for each judged form, or morpheme, in the order of the input; not yet aligned."""
+        words, given = self.comparison.words, self.comparison.given
+        judged = np.argsort(words.spans.start)
+        sureness = self._sureness[judged].round(3)
+        inferred = Judgements.of(
             words.spans.form[judged],
-            self._set_ids(self.labels[judged]),
-            [self.comparison.options.method] * rows,
-            self._slices(judged),
-            [""] * rows,
-            sureness,
-            sureness < DOUBT_BELOW,
+            cognateset=self._set_ids(self._labels[judged]),
+            method=[self.options.method] * len(judged),
+            slice=self._slices(judged),
+            confidence=sureness,
+            doubt=sureness < DOUBT_BELOW,
         )
-        given = self.comparison.given
         return given.extended(inferred, judged) if given else inferred
 
-    @cached_property
-    def aligned_judgements(self) -> Judgements:
-        """The same rows, with the alignment of each set."""
-        from ..alignment.repair import around_given
-        from ..alignment.sets import align_judgements
-
-        fresh = align_judgements(self.wordlist, self.judgements, self.comparison.workers)
-        return around_given(self.judgements, fresh) if self.comparison.given else fresh
+    @property
+    def unwritten(self) -> Judgements:
+        return self.aligned
 
     def _slices(self, judged: Array) -> list[Slice]:
-        if not self.comparison.options.partial:
+        if not self.options.partial:
             return [()] * len(judged)
         form, start, stop = (column[judged] for column in self.comparison.words.spans)
         base = self.wordlist.offsets[form]
@@ -98,16 +93,14 @@ class Result:
     @cached_property
     def sets(self) -> dict[str, list[str]]:
         """For each set's ID, the IDs of its forms."""
-        ids = self._ids(self.judgements.form)
-        return {set_: [ids[row] for row in rows] for set_, rows in self._rows_of_sets.items()}
+        ids, sets = self._ids(self.found.form), self.found.rows_of_sets
+        return {set_: [ids[row] for row in rows] for set_, rows in sets.items()}
 
     @cached_property
     def sets_of(self) -> dict[str, list[str]]:
         """For each judged form's ID, the IDs of its sets: one, or one for each morpheme."""
         sets: dict[str, list[str]] = {}
-        for form, set_ in zip(
-            self._ids(self.judgements.form), self.judgements.cognateset, strict=True
-        ):
+        for form, set_ in zip(self._ids(self.found.form), self.found.cognateset, strict=True):
             sets.setdefault(form, []).append(set_)
         return sets
 
@@ -121,7 +114,7 @@ class Result:
         """For each judged form's ID, how sure its place is, or that of its least sure morpheme."""
         least: dict[str, float] = {}
         for form, value in zip(
-            self._ids(self.judgements.form), self.judgements.confidence.tolist(), strict=True
+            self._ids(self.found.form), self.found.listed("confidence"), strict=True
         ):
             least[form] = min(value, least.get(form, 1))
         return least
@@ -130,18 +123,11 @@ class Result:
         """Each form of a set, with its segments and gaps."""
         if cognateset not in self.sets:
             raise InputError(f"There is no set {cognateset!r}.")
-        found = self.aligned_judgements
+        found = self.aligned
         return [
             (self.wordlist.form_ids[found.form[row]], found.alignment[row].split())
-            for row in self._rows_of_sets[cognateset]
+            for row in self.found.rows_of_sets[cognateset]
         ]
-
-    @cached_property
-    def _rows_of_sets(self) -> dict[str, list[int]]:
-        rows: dict[str, list[int]] = {}
-        for row, set_ in enumerate(self.judgements.cognateset):
-            rows.setdefault(set_, []).append(row)
-        return rows
 
     @property
     def unjudged(self) -> dict[str, str]:
@@ -149,12 +135,11 @@ class Result:
         given = self.comparison.given
         judged = set(given.judgements.form.tolist()) if given else set()
         ids = self.wordlist.form_ids
-        return {
-            ids[form]: why for form, why in self.wordlist.unjudged.items() if form not in judged
-        }
+        return {ids[f]: why for f, why in self.selected.unjudged.items() if f not in judged}
 
     @cached_property
     def model(self) -> Model:
+        """What was learnt from these words, to save and to judge others with. It holds them."""
         return self.comparison.fitted_model()
 
     def distances(self, concept: str) -> Distances:
@@ -177,19 +162,18 @@ class Result:
         for form, start, stop in zip(*(column[members].tolist() for column in spans), strict=True):
             id_ = wordlist.form_ids[form]
             seen[id_] += 1
+            segments = (wordlist.segment_types[each] for each in wordlist.segments[start:stop])
             attributes = {
                 "language": wordlist.languages.ids[wordlist.language[form]],
-                "segments": " ".join(
-                    wordlist.segment_types[s] for s in wordlist.segments[start:stop]
-                ),
-                "cognateset": self.judgements.cognateset[self._row_of_segments[start]],
+                "segments": " ".join(segments),
+                "cognateset": self.found.cognateset[self._row_of_segments[start]],
             }
-            nodes.append(((id_, seen[id_]) if self.comparison.options.partial else id_, attributes))
+            nodes.append(((id_, seen[id_]) if self.options.partial else id_, attributes))
         return similarity_graph(nodes, matrix)
 
     @cached_property
     def _row_of_segments(self) -> Array:
-        return self.judgements.row_of_segments(self.wordlist)
+        return self.found.row_of_segments(self.wordlist)
 
     def _matrix(self, concept: str) -> tuple[Array, Array]:
         words = self.comparison.words
@@ -216,7 +200,7 @@ class Result:
 
     def correspondences(self, first: str, second: str) -> dict[tuple[str, str], float]:
         """The score of each symbol of one language with each of another, best first."""
-        words = self.comparison.words
+        words = self.comparison.scorer.words
         a, b = (self._language(name) for name in (first, second))
         table = self.comparison.scorer.tile_scores(Tile(min(a, b), max(a, b), max(a, b) + 1))
         symbols, starts, _ = words.inventories
@@ -228,38 +212,44 @@ class Result:
         }
         return dict(sorted(scores.items(), key=lambda item: -item[1]))
 
-    def write(
-        self, output: str | os.PathLike[str], force: bool = False, alignments: bool = True
-    ) -> Path:
-        """Write the input with these sets as a CLDF Wordlist, and return its metadata file."""
-        if self.source is None:
-            raise InputError("These words did not come from a dataset, so there is none to write.")
-        options, is_extension = self.comparison.options, self.comparison.given is not None
-        recorded = {
-            **asdict(options),
-            "threshold": options.cutoff,
-            # A file's folder says nothing about the sets, and may say much about the user.
-            "scorer": options.scorer and Path(options.scorer).name,
-            "extend": is_extension,
-            **self.choices,
-        }
-        description = (
-            f"Cognate sets inferred automatically by the method {options.method}, clustered by "
-            f"{options.cluster} at the threshold {options.cutoff:g}"
-            + (", around the experts' judgements, which are kept." if is_extension else ".")
-        )
-        return write_dataset(
-            self.source,
-            self.aligned_judgements if alignments else self.judgements,
-            Path(output),
-            description,
-            recorded,
-            force,
-        )
+    def write(self, output: FilePath, force: bool = False, alignments: bool = True) -> Path:
+        """Write the input with these sets as a CLDF Wordlist, and return its metadata file.
+
+        output: a new folder, or with `force` one that holds an earlier output.
+        alignments: False leaves the column Alignment empty, but for the experts' own.
+        """
+        rows = self.aligned if alignments else self.found
+        study = Study(self.source, self.workers, None, False, rows, self.steps, self.start)
+        return study.write(output, force)
+
+    def summary(self) -> list[str]:
+        """What was found and left out, in a few lines."""
+        wordlist, found = self.selected, self.found
+        lines = [
+            f"Found {count(len(set(found.cognateset)), 'cognate set')} among "
+            f"{count(len(np.unique(found.form)), 'form')} of "
+            f"{count(len(np.unique(wordlist.language[found.form])), 'language')} and "
+            f"{count(len(np.unique(wordlist.concept[found.form])), 'concept')}.",
+            f"Marked as doubtful: {count(int(found.doubt.sum()), 'judgement')}.",
+        ]
+        if self.comparison.given:
+            kept = len(self.comparison.given.judgements)
+            lines.append(
+                f"Kept {count(kept, 'expert judgement')}, and added {len(found) - kept:,}."
+            )
+        forms_by_reason = defaultdict(list)
+        for form, reason in self.unjudged.items():
+            forms_by_reason[reason].append(form)
+        for reason, forms in forms_by_reason.items():
+            lines.append(f"Left {count(len(forms), 'form')} unjudged, {reason}: {some(forms)}")
+        language = wordlist.language
+        if len(isolated := np.setdiff1d(language[wordlist.usable], language[wordlist.compared])):
+            names = some(wordlist.languages.names[each] for each in isolated)
+            lines.append(f"Sharing no concept with any other language: {names}")
+        return lines + self.source.notes
 
     def _ids(self, forms: Array) -> list[str]:
-        ids: Sequence[str] = self.wordlist.form_ids
-        return list(map(ids.__getitem__, forms.tolist()))
+        return list(map(self.wordlist.form_ids.__getitem__, forms.tolist()))
 
     def _language(self, name: str) -> int:
         index = self.wordlist.languages.index(name, "language")
@@ -269,31 +259,15 @@ class Result:
         return int(places[0])
 
 
-def summarise(result: "Result") -> list[str]:
-    wordlist, found = result.wordlist, result.judgements
-    lines = [
-        f"Found {count(len(set(found.cognateset)), 'cognate set')} among "
-        f"{count(len(np.unique(found.form)), 'form')} of "
-        f"{count(len(np.unique(wordlist.language[found.form])), 'language')} and "
-        f"{count(len(np.unique(wordlist.concept[found.form])), 'concept')}.",
-        f"Marked as doubtful: {count(int(found.doubt.sum()), 'judgement')}.",
-    ]
-    if result.comparison.given:
-        kept = len(result.comparison.given.judgements)
-        lines.append(f"Kept {count(kept, 'expert judgement')}, and added {len(found) - kept:,}.")
-    forms_by_reason = defaultdict(list)
-    for form, reason in result.unjudged.items():
-        forms_by_reason[reason].append(form)
-    for reason, forms in forms_by_reason.items():
-        lines.append(f"Left {count(len(forms), 'form')} unjudged, {reason}: {some(forms)}")
-    if isolated := isolated_languages(wordlist):
-        lines.append(f"Sharing no concept with any other language: {some(isolated)}")
-    return lines + (result.source.notes if result.source else [])
-
-
-def isolated_languages(wordlist: Wordlist) -> list[str]:
-    usable, compared = (
-        wordlist.language[wordlist.usable],
-        wordlist.language[wordlist.compared],
+def _record(options: Options, model: Model | None, wordlist: Wordlist) -> Json:
+    used = asdict(options)
+    # A file's folder says nothing about the sets, and may say much about the user.
+    used |= {"threshold": options.cutoff, "scorer": options.scorer and Path(options.scorer).name}
+    if model and model.entries and set(model.entries) - set(entries_of(wordlist, wordlist.usable)):
+        used["model_words"] = model.words_checksum
+    description = (
+        f"Cognate sets inferred automatically by the method {options.method}, clustered by "
+        f"{options.cluster} at the threshold {options.cutoff:g}"
+        + (", around the experts' judgements, which are kept." if options.extend else ".")
     )
-    return [wordlist.languages.names[each] for each in np.setdiff1d(usable, compared)]
+    return new_record(description, used)

@@ -9,7 +9,7 @@ from .._compute.parallel import Workers
 from ..alignment.sets import align_judgements
 from ..cognates.detection import detect
 from ..formats.cldf import schema
-from ..formats.cldf.cognates import listed_items, read_judgements
+from ..formats.cldf.cognates import read_judgements, slice_cells
 from ..formats.cldf.forms import read_wordlist
 from ..formats.cldf.package import Package
 from ..formats.files.tables import Table
@@ -53,10 +53,10 @@ def iter_cognates(
     )
     report_unjudged(source.wordlist, "are left out")
     name = f"cldf_iwsa-{method}-{cluster_method}-t{result.comparison.options.cutoff:.2f}"
-    found, cells = result.judgements, source.forms.cells("segments") or []
-    separator = source.forms.separator("segments") or " "
+    found = result.judgements
+    slices = slice_cells(source.forms, found.form.tolist(), found.slice)
     for form, set_, part, doubt in zip(
-        found.form.tolist(), found.cognateset, found.slice, found.doubt.tolist(), strict=True
+        found.form, found.cognateset, slices, found.listed("doubt"), strict=True
     ):
         row = {
             "Form_ID": forms[form]["ID"],
@@ -65,11 +65,7 @@ def iter_cognates(
             "Doubt": doubt,
             "Cognate_Detection_Method": name,
         }
-        if partial:
-            items = enumerate(listed_items(cells[form], separator), 1)
-            numbers = [number for number, item in items if item and item[0] in part]
-            row["Segment_Slice"] = f"{numbers[0]}:{numbers[-1]}"
-        yield row
+        yield row | ({"Segment_Slice": part} if partial else {})
 
 
 def iter_alignments(

@@ -23,22 +23,23 @@ from .analysis import Analysis, lingpy_ids
 from .columns import column
 from .pairwise import TokenAligner
 from .scorers import LazyScorer, Matrix, learnt_table, rounded_matrix
-from .table import CONCEPT_IDS, TOKENISED, LazyLexStat
+from .table import CONCEPT_IDS, TOKENISED, LazyLexStat, TableSource
 
 _LINGPY_THRESHOLD = 0.3
 _LINGPY_CLUSTERINGS = ("single", "complete", "ward", "mcl", "link_clustering")
 
 
 class LexStat(LazyLexStat):
-    """LingPy's class, with its arguments, and also `seed` and `threads`. See docs/lingpy.md.
+    """A subclass of LingPy's LexStat that takes its arguments, and also `seed` and `threads`.
 
+    filename: a LingPy wordlist's path, a dict of rows with the header under 0, or a Wordlist.
     `method="lexstat"` runs the default method of cldf_iwsa, not List's LexStat algorithm.
     """
 
     _lexstat_runs = DEFAULT_METHOD
     _default_method = "sca"
 
-    def __init__(self, filename: Any, **keywords: Any) -> None:
+    def __init__(self, filename: TableSource, **keywords: Any) -> None:
         super().__init__(filename, **keywords)
         self._seed, self._workers = keywords.get("seed", 0), Workers(keywords.get("threads"))
         self._is_asjp = rcParams["basic_orthography"] == "asjp"
@@ -111,16 +112,16 @@ class LexStat(LazyLexStat):
         if value_only and value is not None and not shown:
             return value
         aligner = self._aligner(analysis)
-        aligned = aligner.align(*rows)
+        traces, column_scores, score = aligner.align(*rows)
         if value is None:
-            value = aligner.distance(*rows) if as_distance else aligned.score
+            value = aligner.distance(*rows) if as_distance else score
         source = self._header[self._numbers if raw else self._segments]
         first, second = (
             ["-" if place < 0 else self._data[key][source][place] for place in places]
-            for key, places in ((idxA, aligned.first), (idxB, aligned.second))
+            for key, places in zip((idxA, idxB), traces, strict=True)
         )
         if shown:
-            for line in (first, second, map("{:.2f}".format, aligned.column_scores)):
+            for line in (first, second, map("{:.2f}".format, column_scores)):
                 print("\t".join(line))
             print(f"{'Distance' if as_distance else 'Similarity'}: {value:.2f}")
         return value if value_only else (first, second, value)
@@ -215,9 +216,8 @@ class LexStat(LazyLexStat):
     def _aligner(self, analysis: Analysis) -> TokenAligner:
         if analysis not in self._aligners:
             wordlist, numbers = analysis.comparison.wordlist, column(self, self._numbers)
-            for row in np.flatnonzero(
-                np.diff(wordlist.offsets) != list(map(len, numbers))
-            ).tolist():
+            differs = np.diff(wordlist.offsets) != list(map(len, numbers))
+            for row in np.flatnonzero(differs).tolist():
                 raise InputError(
                     f"Row {wordlist.form_ids[row]}: the column {self._numbers!r} does not match "
                     "the tokens. Remove the columns that LexStat added, and it makes them anew."

@@ -15,6 +15,7 @@ from ..options import CLUSTERINGS, METHODS, Options
 from .analysis import Analysis, lingpy_ids
 from .columns import column
 from .lexstat import LexStat
+from .table import TableSource
 from .tokens import Slices, cut_at, morpheme_slices
 
 if TYPE_CHECKING:
@@ -24,9 +25,12 @@ _LINGPY_THRESHOLD = 0.45
 
 
 class Partial(LexStat, lingpy_partial.Partial):
-    """LingPy's class, with its arguments, and also `seed` and `threads`. See docs/lingpy.md."""
+    """A subclass of LingPy's Partial that takes its arguments, and also `seed` and `threads`.
 
-    def __init__(self, infile: Any, **keywords: Any) -> None:
+    `partial_cluster(method="lexstat")` runs the default method of cldf_iwsa on each morpheme.
+    """
+
+    def __init__(self, infile: TableSource, **keywords: Any) -> None:
         self._morphemes = keywords.get("morphemes", "morphemes")
         self._partials = keywords.get("partial_cognates", "partial_cognate_sets")
         self._split_on_tones = bool(keywords.get("split_on_tones"))

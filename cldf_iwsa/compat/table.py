@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
-from typing import Any
+from typing import Any, TypeAlias
 
 import lingpy
 from lingpy import util
@@ -17,6 +17,7 @@ from .. import __version__
 from .._compute.parallel import paused_collector
 from ..errors import InputError
 from ..formats.source import EXAMPLE
+from ..options import FilePath
 from .columns import (
     UNKNOWN_CLASS,
     add_sound_columns,
@@ -34,10 +35,13 @@ _REMEMBERED_PAIRS = 1 << 16
 _COLUMNS = ("numbers", "classes", "prostrings", "weights", "sonars", "langid", "duplicates")
 
 
+TableSource: TypeAlias = FilePath | dict[int, list[Any]] | lingpy.Wordlist
+
+
 class LazyLexStat(lingpy.LexStat):
     _data: dict[int, list[Any]]
 
-    def __init__(self, filename: Any, **keywords: Any) -> None:
+    def __init__(self, filename: TableSource, **keywords: Any) -> None:
         settings = {**_default_settings(), **keywords}
         for name in (*_COLUMNS, "segments", "transcription", "cldf", "transform"):
             setattr(self, f"_{name}", settings[name])

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .._compute.arrays import Array, factorise, offsets_of, ranges
-from ..alignment.columns import Columns
 from ..data.judgements import Judgements
+from ..data.traces import Traces
 from ..data.wordlist import Wordlist
-from ..phonetics.sounds import is_boundary
+from ..phonetics.sounds import is_boundary, spoken_part
 
 NOTHING = "∅"
 
@@ -28,23 +28,20 @@ class Attested(NamedTuple):
 
 def sounds_of(wordlist: Wordlist) -> tuple[list[str], Array]:
     """The sounds, `NOTHING` first, and the one that each type of segment stands for."""
-    spoken = (
-        "" if is_boundary(segment) else ".".join(p.rpartition("/")[2] for p in segment.split("."))
-        for segment in wordlist.segment_types
-    )
+    spoken = ("" if is_boundary(each) else spoken_part(each) for each in wordlist.segment_types)
     names, sound = factorise([NOTHING, *(name.strip(".") or NOTHING for name in spoken)])
     return names, sound[1:]
 
 
-def attested(wordlist: Wordlist, judgements: Judgements, columns: Columns) -> Iterator[Attested]:
+def attested(wordlist: Wordlist, judgements: Judgements, traces: Traces) -> Iterator[Attested]:
     """Each pair of languages that shares a set. Synonyms in one column attest a pair only once."""
     names, sound_of_type = sounds_of(wordlist)
-    widths = np.diff(columns.offsets)
+    widths = traces.widths
     _, sets = factorise(judgements.cognateset)
     form = np.repeat(judgements.form, widths)
     column = ranges(sets * widths.max(initial=0), widths)
     language = wordlist.language[form].astype(np.int64)
-    sound = np.where(columns.cells >= 0, sound_of_type[wordlist.segments[columns.cells]], 0)
+    sound = np.where(traces.cells >= 0, sound_of_type[wordlist.segments[traces.cells.clip(0)]], 0)
     place = column * len(wordlist.languages) + language
     _, kept = np.unique(place * len(names) + sound, return_index=True)
     form, column, language, sound, place = (a[kept] for a in (form, column, language, sound, place))

@@ -1,18 +1,59 @@
 """Cognate judgements, whoever made them, column by column."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._compute.arrays import Array, factorise, ranges
-from .wordlist import Wordlist
+from .._compute.arrays import Array, factorise, offsets_of, ranges, row_sums
+from .wordlist import GAP, Wordlist
 
 EXPERT = "expert"
 UNJUDGED = -1
 
 Slice = tuple[int, ...]
+
+
+class Column(NamedTuple):
+    """How a field of `Judgements` is stored. Numbers and truths are held as arrays."""
+
+    header: str
+    term: str | None  # its CLDF property
+    empty: object
+    csvw: Mapping[str, object] = {}
+    parse: Callable[[str], object] = str
+    format: Callable[[Any], str] | None = None
+
+
+def _confidence(cell: str) -> float:
+    try:
+        number = float(cell) if cell else np.nan
+    except ValueError:  # Some datasets have a Confidence column of their own, in words or grades.
+        return np.nan
+    return number if 0 <= number <= 1 else np.nan
+
+
+# A new column is a row here and a field below. Readers and writers loop over these, in this order.
+COLUMNS = {
+    "cognateset": Column("Cognateset_ID", "cognatesetReference", "", {"required": True}),
+    "slice": Column("Segment_Slice", "segmentSlice", (), {"separator": " "}),
+    "alignment": Column("Alignment", "alignment", "", {"separator": " "}),
+    "confidence": Column(
+        "Confidence", None, np.nan, {"datatype": {"base": "decimal", "minimum": 0, "maximum": 1}},
+        _confidence, lambda value: "" if value != value else f"{value:.3f}",
+    ),
+    "doubt": Column(
+        "Doubt", None, False, {"datatype": "boolean"},
+        lambda cell: cell.lower() in ("true", "1", "yes"), ("false", "true").__getitem__,
+    ),
+    "method": Column(
+        "Cognate_Detection_Method", None, EXPERT,
+        parse=lambda cell: EXPERT if cell.lower() in ("", EXPERT, "manual") else cell,
+    ),
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,26 +69,28 @@ class Judgements:
     doubt: Array
 
     @classmethod
+    def of(cls, form: Array | Sequence[int] = (), **given: Any) -> "Judgements":
+        """Rows for these forms. A column that is not given is empty."""
+        columns: dict[str, Any] = {}
+        for name, column in COLUMNS.items():
+            values = given.pop(name) if name in given else [column.empty] * len(form)
+            is_array = isinstance(column.empty, int | float)
+            columns[name] = np.asarray(values, type(column.empty)) if is_array else values
+        return cls(np.asarray(form, np.int64), **columns, **given)
+
+    @classmethod
     def of_whole_forms(cls, form: Array, cognateset: Sequence[str], method: str) -> "Judgements":
-        rows = len(form)
-        unknown = np.full(rows, np.nan)
-        return cls(
-            form,
-            cognateset,
-            [method] * rows,
-            [()] * rows,
-            [""] * rows,
-            unknown,
-            np.zeros(rows, bool),
-        )
+        return cls.of(form, cognateset=cognateset, method=[method] * len(form))
 
     @classmethod
     def joined(cls, first: "Judgements", second: "Judgements") -> "Judgements":
-        pairs = ((getattr(first, each.name), getattr(second, each.name)) for each in fields(cls))
-        columns: list = [
-            np.append(a, b) if isinstance(a, np.ndarray) else [*a, *b] for a, b in pairs
-        ]
-        return cls(*columns)
+        columns = {name: [*first.listed(name), *second.listed(name)] for name in COLUMNS}
+        return cls.of(np.append(first.form, second.form), **columns)
+
+    def listed(self, name: str) -> list[Any]:
+        """A copy of a column, as plain Python values."""
+        column = getattr(self, name)
+        return column.tolist() if isinstance(column, np.ndarray) else list(column)
 
     def __len__(self) -> int:
         return len(self.form)
@@ -70,12 +113,17 @@ class Judgements:
         ]
         return Judgements(*taken)
 
-    @property
+    @cached_property
+    def rows_of_sets(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, set_ in enumerate(self.cognateset):
+            rows.setdefault(set_, []).append(row)
+        return rows
+
+    @cached_property
     def is_by_morpheme(self) -> bool:
         """Whether any form has several parts judged, and not just a root marked."""
-        parts = {
-            (form, part) for form, part in zip(self.form.tolist(), self.slice, strict=True) if part
-        }
+        parts = {pair for pair in zip(self.form.tolist(), self.slice, strict=True) if pair[1]}
         return len(parts) > len({form for form, _ in parts})
 
     def positions(self, wordlist: Wordlist, sliced: bool) -> tuple[Array, Array]:
@@ -90,6 +138,13 @@ class Judgements:
         lengths = np.fromiter(map(len, parts), np.int64, len(parts))
         within = np.fromiter(chain.from_iterable(parts), np.int64)
         return np.repeat(starts, lengths) + within, lengths
+
+    def alignable(self, wordlist: Wordlist) -> tuple[Array, Array]:
+        """As `positions`, without any segment `-`, which cannot be told from a gap."""
+        positions, lengths = self.positions(wordlist, self.is_partial)
+        is_kept = np.array([each != GAP for each in wordlist.segment_types], bool)
+        is_kept = is_kept[wordlist.segments[positions]]
+        return positions[is_kept], row_sums(is_kept, offsets_of(lengths))
 
     def row_of_segments(self, wordlist: Wordlist) -> Array:
         """For each of the wordlist's `segments`, the first row that covers it, or `UNJUDGED`."""

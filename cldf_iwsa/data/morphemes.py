@@ -1,6 +1,7 @@
 """Where the morphemes of a form begin and end."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,6 +23,19 @@ def marked_morphemes(segments: Sequence[str]) -> list[Slice]:
     return [tuple(morpheme) for morpheme in morphemes if morpheme]
 
 
+def syllables(segments: Sequence[str]) -> list[Slice]:
+    """Morphemes as LingPy counts them where marks are missing: each tone ends one too."""
+    found: list[Slice] = []
+    for morpheme in marked_morphemes(segments):
+        ends = (n for n, place in enumerate(morpheme, 1) if _ends_in_a_tone(segments[place]))
+        found += (morpheme[a:b] for a, b in pairwise(sorted({0, *ends, len(morpheme)})))
+    return found
+
+
+def _ends_in_a_tone(segment: str) -> bool:
+    return any(sound.kind == "tone" for sound in sounds.parse(segment)[-1:])
+
+
 def _segments_where(wordlist: Wordlist, holds: Callable[[tuple[sounds.Sound, ...]], bool]) -> Array:
     parsed = map(sounds.parse, wordlist.segment_types)
     return np.array([bool(each) and holds(each) for each in parsed], bool)[wordlist.segments]
@@ -40,7 +54,7 @@ def morpheme_spans(wordlist: Wordlist) -> Spans:
 
     A wordlist with no such mark at all is cut after each tone, as is usual for South-East Asia.
     """
-    form = np.repeat(np.arange(len(wordlist)), np.diff(wordlist.offsets))
+    form = wordlist.form_of_segments()
     opens, closes = boundaries(wordlist)
     if not (opens | closes).any():
         closes = _segments_where(wordlist, lambda parsed: parsed[-1].kind == "tone")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -11,7 +10,8 @@ from unicodedata import normalize
 import numpy as np
 
 from .._compute.arrays import Array, factorise, offsets_of, row_sums
-from ..errors import InputError
+from ..errors import InputError, did_you_mean
+from ..options import as_names
 from ..phonetics import sounds
 
 GAP = "-"
@@ -48,9 +48,15 @@ class Catalogue:
             return [self._by_id[wanted]]
         if named := self._by_name.get(normalize("NFC", str(wanted))):
             return list(named)
-        close = get_close_matches(str(wanted), [*self.ids, *self.names], n=1)
-        hint = f" Did you mean {close[0]!r}?" if close else ""
+        hint = did_you_mean(wanted, [*self.ids, *self.names])
         raise InputError(f"The wordlist has no forms for a {what} {wanted!r}.{hint}")
+
+    def chosen(self, names: Iterable[str] | None, what: str) -> Array:
+        """For each entry, whether it is among these IDs or names. None chooses all."""
+        is_chosen = np.full(len(self), names is None)
+        for name in as_names(names) or ():
+            is_chosen[self.find(name, what)] = True
+        return is_chosen
 
     def index(self, wanted: str, what: str) -> int:
         found = self.find(wanted, what)
@@ -105,6 +111,9 @@ class Wordlist:
         types = self.segments[self.offsets[form] : self.offsets[form + 1]].tolist()
         return [self.segment_types[index] for index in types]
 
+    def form_of_segments(self) -> Array:
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+
     @cached_property
     def form_index(self) -> dict[str, int]:
         return {id_: index for index, id_ in enumerate(self.form_ids)}
@@ -152,14 +161,8 @@ class Wordlist:
         self, languages: Iterable[str] | None = None, concepts: Iterable[str] | None = None
     ) -> "Wordlist":
         """The same forms, with all but these languages and concepts (IDs or names) left out."""
-        wanted = np.ones(len(self), bool)
-        for names, catalogue, column, what in (
-            (languages, self.languages, self.language, "language"),
-            (concepts, self.concepts, self.concept, "concept"),
-        ):
-            if names is not None:
-                listed = [names] if isinstance(names, str) else names
-                wanted &= np.isin(column, [i for n in listed for i in catalogue.find(n, what)])
+        wanted = self.languages.chosen(languages, "language")[self.language]
+        wanted &= self.concepts.chosen(concepts, "concept")[self.concept]
         if wanted.all():
             return self
         others = dict.fromkeys(np.flatnonzero(~wanted).tolist(), NOT_SELECTED)

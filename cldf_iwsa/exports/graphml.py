@@ -1,24 +1,28 @@
 """The word similarity network: forms as nodes, and an edge between close forms of one concept."""
 
 from collections import defaultdict
+from dataclasses import replace
 
-import networkx
 import numpy as np
 
-from ..data.judgements import Judgements
-from ..errors import InputError
+from ..errors import InputError, count
+from ..formats.files.destination import new_file
 from ..formats.files.escapes import xml_text
-from ..phylogeny.distances import FormDistances
+from ..phylogeny.distances import FormDistances, by_words
 from ..phylogeny.sample import Sample
+from ..phylogeny.selection import compared_words
+from .job import Export, Job
 
 MAX_EDGES = 2_000_000
 
 
-def word_network(
-    sample: Sample, forms: FormDistances, judgements: Judgements | None, threshold: float
-) -> networkx.Graph:
-    """The sample has one row for each form."""
-    first, second, distances = _close_pairs(sample, forms, threshold)
+def write_network(job: Job) -> Export:
+    import networkx
+
+    judgements, coding = job.study.found, job.coding
+    sample, comparison = compared_words(job.study, replace(coding, loans="keep"))
+    cutoff = comparison.options.cutoff if coding.threshold is None else coding.threshold
+    first, second, distances = _close_pairs(sample, by_words(sample, comparison), cutoff)
     sets = defaultdict(list)
     if judgements:
         for form, set_ in zip(judgements.form.tolist(), judgements.cognateset, strict=True):
@@ -40,7 +44,10 @@ def word_network(
         (ids[a], ids[b], {"distance": round(distance, 4), "weight": round(1 - distance, 4)})
         for a, b, distance in zip(first, second, distances, strict=True)
     )
-    return graph
+    with new_file(job.path, job.force) as draft, draft.open("wb") as file:
+        networkx.write_graphml(graph, file, named_key_ids=True)
+    size = f"{len(graph):,} forms and {count(len(first), 'edge')} up to the distance {cutoff:g}."
+    return Export(job.path, notes=[size, *sample.notes])
 
 
 def _close_pairs(

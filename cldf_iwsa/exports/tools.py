@@ -1,4 +1,4 @@
-"""How each tool is run on an export."""
+"""Lines for a shell, which run each tool on an export."""
 
 import re
 import shlex
@@ -9,24 +9,28 @@ from pathlib import Path
 _MRBAYES_PATH = re.compile(r"[A-Za-z0-9_./][A-Za-z0-9_./-]{0,89}")
 
 
-def commands(format: str, path: Path) -> list[str]:
-    """Lines for a shell."""
-    file = _quoted(path)
-    if format == "mrbayes":
-        return [_mrbayes(path)]
-    run = shlex.quote(re.sub(r"[^A-Za-z0-9_]", "_", path.stem))
-    iqtree = _installed("iqtree2", "iqtree3", "iqtree")
-    return {
-        "beast": [f"{_installed('beauti', 'beauti2')} -nex {file}"],
-        "phylip": [
-            f"{iqtree} -s {file} -st BIN -m GTR2+FO+G4+ASC",
-            f"raxmlHPC -s {file} -m ASC_BINGAMMA --asc-corr=lewis -p 1 -n {run}",
-        ],
-        "splitstree": [f"SplitsTree -i {file}"],
-        "distances": [f"SplitsTree -i {file}"],
-        "graphml": [f"gephi {file}"],
-        "cldf": [f"cldf stats {_quoted(path / 'StructureDataset-metadata.json')}"],
-    }.get(format, [])
+def beauti(path: Path) -> list[str]:
+    return [f"{_installed('beauti', 'beauti2')} -nex {_quoted(path)}"]
+
+
+def likelihood(path: Path) -> list[str]:
+    file, run = _quoted(path), shlex.quote(re.sub(r"[^A-Za-z0-9_]", "_", path.stem))
+    return [
+        f"{_installed('iqtree2', 'iqtree3', 'iqtree')} -s {file} -st BIN -m GTR2+FO+G4+ASC",
+        f"raxmlHPC -s {file} -m ASC_BINGAMMA --asc-corr=lewis -p 1 -n {run}",
+    ]
+
+
+def splitstree(path: Path) -> list[str]:
+    return [f"SplitsTree -i {_quoted(path)}"]
+
+
+def gephi(path: Path) -> list[str]:
+    return [f"gephi {_quoted(path)}"]
+
+
+def cldf(path: Path) -> list[str]:
+    return [f"cldf stats {_quoted(path / 'StructureDataset-metadata.json')}"]
 
 
 def _installed(*names: str) -> str:
@@ -38,10 +42,10 @@ def _quoted(path: Path) -> str:
     return shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
 
 
-def _mrbayes(path: Path) -> str:
+def mrbayes(path: Path) -> list[str]:
     if _MRBAYES_PATH.fullmatch(str(path)):
-        return f"mb -i {path}"
+        return [f"mb -i {path}"]
     if _MRBAYES_PATH.fullmatch(path.name):
-        return f"cd {_quoted(path.parent)} && mb -i {path.name}"
+        return [f"cd {_quoted(path.parent)} && mb -i {path.name}"]
     copy = re.sub(r"[^A-Za-z0-9_]", "_", path.stem)[:60] + "-copy.nex"
-    return f"cp -i {_quoted(path)} {copy} && mb -i {copy}"
+    return [f"cp -i {_quoted(path)} {copy} && mb -i {copy}"]

@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from ..errors import listed
+
 
 def distinct_identifiers(
     names: Iterable[str], fallback: str, allowed: str = "_-", reserved: Iterable[str] = ()
@@ -69,12 +71,6 @@ def unify_spellings(
     if apart:
         notes.append(f"Kept as different {what}s: {listed(apart)}.")
     return [usual.get(name, name) for name in names], notes
-
-
-def listed(names: Iterable[str], most: int = 10) -> str:
-    """The first few, for a message."""
-    items = list(names)
-    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
 
 
 def _loosely(name: str) -> str:

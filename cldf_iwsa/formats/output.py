@@ -1,30 +1,23 @@
 """A new CLDF Wordlist: all of the input, with our judgements as its cognate tables."""
 
-import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from .. import __version__
 from .._compute.parallel import paused_collector
-from ..data.judgements import Judgements, Slice
+from ..data.judgements import COLUMNS, Judgements
 from ..errors import InputError
 from .cldf import schema
 from .cldf.carry import carry_over, check_readable, mend_metadata
-from .cldf.cognates import listed_items, read_judgements
-from .cldf.package import read_metadata, write_metadata
+from .cldf.cognates import read_judgements, slice_cells
+from .cldf.package import module_of, read_metadata, write_metadata
+from .cldf.provenance import add_records, our_records
 from .cldf.schema import FORMER_ROLE, TERMS, Json
-from .files.destination import check_writable, clear_leftovers, new_folder
+from .files.destination import check_file, check_writable, clear_leftovers, new_folder
 from .files.tables import stored_file, write_rows
 from .source import Source
 
-CITATION = (
-    "Dellert, Johannes. 2018. Combining information-weighted sequence alignment and sound "
-    "correspondence models for improved cognate detection. Proceedings of COLING 2018. "
-    f"As implemented and extended in cldf_iwsa {__version__}."
-)
 _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _REPLACED_ROLES = {TERMS + "CognateTable", TERMS + "CognatesetTable"}
 
@@ -39,6 +32,18 @@ def check_output(source: Source, output: Path, force: bool) -> None:
     _check_replaceable(output, force)
     check_writable(output)
     check_readable(source.package)
+
+
+def check_derived(
+    source: Source, output: Path, is_folder: bool, force: bool, *inputs: Path | None
+) -> None:
+    """As `check_output`, for a file or a dataset that is not a wordlist."""
+    if not is_folder:
+        check_file(output, force, (*source.files, *inputs))
+        return
+    check_output(source, output, force)
+    if any(module_of(read_metadata(path)) == "Wordlist" for path in output.glob("*.json")):
+        raise InputError(f"{output} holds a wordlist. Name another folder.")
 
 
 def _check_replaceable(output: Path, force: bool) -> None:
@@ -65,21 +70,17 @@ def _files_of_our_output(folder: Path) -> set[str]:
     files: set[str] = set()
     for path in filter(Path.is_file, folder.glob("*.json")):
         with suppress(InputError):
-            match schema.our_records(read_metadata(path)):
+            match our_records(read_metadata(path)):
                 case [*_, {"dc:hasPart": list(parts)}]:
                     files.update(map(str, parts))
     return files
 
 
 def write_dataset(
-    source: Source,
-    judgements: Judgements,
-    output: Path,
-    description: str,
-    options: dict[str, Any],
-    force: bool = False,
-) -> Path:
-    """Write the dataset, and return its metadata file. `description` says what made the sets."""
+    source: Source, judgements: Judgements, output: Path, records: Sequence[Json],
+    force: bool = False, add_files: Callable[[Path], object] | None = None,
+) -> Path:  # fmt: skip
+    """Write the dataset, and return its metadata file. `records` say what made the sets."""
     check_output(source, output, force)
     package = source.package
     metadata = package.metadata()
@@ -90,23 +91,9 @@ def write_dataset(
     with new_folder(output, force) as folder, paused_collector():
         carry_over(package, metadata, folder)
         metadata["tables"] += _write_cognate_tables(source, judgements, folder)
-        files = [
-            path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()
-        ]
-        record = {
-            "dc:title": schema.GENERATOR,
-            "dc:hasVersion": __version__,
-            "dc:format": schema.FORMAT_VERSION,
-            "dc:description": description,
-            "prov:used": {"dc:title": "options", "rdf:value": json.dumps(options)},
-            "dc:bibliographicCitation": CITATION,
-            "dc:hasPart": sorted({name, *files}),
-        }
-        earlier = metadata.get("prov:wasGeneratedBy", [])
-        metadata["prov:wasGeneratedBy"] = [
-            *(earlier if isinstance(earlier, list) else [earlier]),
-            record,
-        ]
+        if add_files:
+            add_files(folder)
+        add_records(metadata, records, folder / name)
         write_metadata(folder / name, metadata)
         _check_replaceable(output, force)  # Files may have been put there meanwhile.
     return output / name
@@ -126,7 +113,8 @@ def _give_up_cognate_roles(source: Source, metadata: Json, brings_inferred: bool
     cognates = source.package.component("CognateTable") if current else None
     if cognates and brings_inferred and not is_referred_to:
         has_experts = read_judgements(cognates, source.forms, source.wordlist).is_expert.any()
-        if not has_experts and cognates.table.header == [c["name"] for c in _COGNATE_COLUMNS]:
+        # An earlier release wrote fewer columns. One that we do not know is the user's.
+        if not has_experts and set(cognates.table.header) <= {c["name"] for c in _COGNATE_COLUMNS}:
             metadata["tables"] = [table for table in metadata["tables"] if table not in current]
     for table in metadata["tables"]:
         if table.get("dc:conformsTo") in _REPLACED_ROLES:
@@ -140,12 +128,7 @@ def _give_up_cognate_roles(source: Source, metadata: Json, brings_inferred: bool
 _COGNATE_COLUMNS = [
     schema.column("ID", "id", required=True),
     schema.column("Form_ID", "formReference", required=True),
-    schema.column("Cognateset_ID", "cognatesetReference", required=True),
-    schema.column("Segment_Slice", "segmentSlice", separator=" "),
-    schema.column("Alignment", "alignment", separator=" "),
-    schema.column("Confidence", datatype={"base": "decimal", "minimum": 0, "maximum": 1}),
-    schema.column("Doubt", datatype="boolean"),
-    schema.column("Cognate_Detection_Method"),
+    *(schema.column(each.header, each.term, **each.csvw) for each in COLUMNS.values()),
 ]
 _SET_COLUMNS = [
     schema.column("ID", "id", required=True),
@@ -163,25 +146,14 @@ def _write_cognate_tables(source: Source, judgements: Judgements, folder: Path) 
     cognates_url, sets_url = f"iwsa-cognates{suffix}.csv", f"iwsa-cognatesets{suffix}.csv"
     wordlist = source.wordlist
     forms = judgements.form.tolist()
-    rows = zip(
-        range(1, len(forms) + 1),
-        map(wordlist.form_ids.__getitem__, forms),
-        judgements.cognateset,
-        _slice_cells(source, forms, judgements.slice),
-        judgements.alignment,
-        ["" if value != value else f"{value:.3f}" for value in judgements.confidence.tolist()],
-        ["true" if doubt else "false" for doubt in judgements.doubt.tolist()],
-        judgements.method,
-        strict=True,
-    )
+    cells = {name: judgements.listed(name) for name in COLUMNS}
+    cells["slice"] = slice_cells(source.forms, forms, judgements.slice)
+    texts = (map(c.format, cells[name]) if c.format else cells[name] for name, c in COLUMNS.items())
+    ids = map(wordlist.form_ids.__getitem__, forms)
+    rows = zip(range(1, len(forms) + 1), ids, *texts, strict=True)
     write_rows(folder / cognates_url, [column["name"] for column in _COGNATE_COLUMNS], rows)
-    concept_of = dict(
-        zip(judgements.cognateset, wordlist.concept[judgements.form].tolist(), strict=True)
-    )
-    sets = (
-        (id_, f"Words for '{wordlist.concepts.names[concept]}'")
-        for id_, concept in concept_of.items()
-    )
+    concept_of = dict(zip(judgements.cognateset, wordlist.concept[forms].tolist(), strict=True))
+    sets = ((id_, f"Words for '{wordlist.concepts.names[c]}'") for id_, c in concept_of.items())
     write_rows(folder / sets_url, [column["name"] for column in _SET_COLUMNS], sets)
 
     form_key = source.forms.declared("id")
@@ -199,24 +171,3 @@ def _write_cognate_tables(source: Source, judgements: Judgements, folder: Path) 
         schema.table(sets_url, "CognatesetTable", _SET_COLUMNS, {}),
     )
     return [{**table, "dc:creator": schema.GENERATOR} for table in tables]
-
-
-def _slice_cells(source: Source, forms: list[int], slices: Sequence[Slice]) -> list[str]:
-    if not any(slices):
-        return [""] * len(forms)
-    segments = source.forms.raw_cells("segments")
-    separator = source.forms.separator("segments") or " "
-    known: dict[tuple[str, Slice], str] = {}
-    for key in zip(map(segments.__getitem__, forms), slices, strict=True):
-        if key not in known:
-            items = listed_items(key[0], separator)
-            known[key] = _as_ranges(
-                [n for n, item in enumerate(items, 1) if not set(item).isdisjoint(key[1])]
-            )
-    return [known[segments[form], part] for form, part in zip(forms, slices, strict=True)]
-
-
-def _as_ranges(numbers: list[int]) -> str:
-    starts = [number for number in numbers if number - 1 not in numbers]
-    stops = [number for number in numbers if number + 1 not in numbers]
-    return " ".join(f"{start}:{stop}" for start, stop in zip(starts, stops, strict=True))

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from segments import Profile, Tokenizer
 from segments.tree import Tree
@@ -27,7 +27,7 @@ class Orthography:
     def __init__(self, path: Path) -> None:
         sounds = {**_UNLESS_LISTED, **_read_sounds(path)}
         profile = Profile(*({Profile.GRAPHEME_COL: g, _SOUNDS: s} for g, s in sounds.items()))
-        profile.tree = _RememberingTree(sounds)
+        profile.tree = _GreedyTree(sounds)
         self._tokenizer = Tokenizer(profile, errors_strict=_raise_missing)
 
     def segment(self, form: str) -> list[str]:
@@ -75,15 +75,12 @@ def _raise_missing(character: str) -> NoReturn:
     raise MissingGrapheme(character)
 
 
-class _RememberingTree(Tree):
-    """The library parses a word's rest again after each match, which takes exponential time."""
+class _GreedyTree(Tree):
+    """The library's reading, longest grapheme first, without its exponential time."""
 
-    def parse(self, line: str, error: Any) -> list[str]:
-        self._known: dict[tuple[str, int], tuple[list[str], int]] = {}
-        return super().parse(line, error)
+    def __init__(self, graphemes: Iterable[str]) -> None:
+        longest_first = map(re.escape, sorted(graphemes, key=len, reverse=True))
+        self._pattern = re.compile(f"({'|'.join(longest_first)})|(.)")
 
-    def _parse(self, root: Any, line: str, idx: int) -> tuple[list[str], int]:
-        if (line, idx) not in self._known:
-            self._known[line, idx] = super()._parse(root, line, idx)
-        graphemes, end = self._known[line, idx]
-        return list(graphemes), end
+    def parse(self, line: str, error: Callable[[str], str]) -> list[str]:
+        return [known or error(other) for known, other in self._pattern.findall(line)]

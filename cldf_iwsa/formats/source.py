@@ -2,8 +2,9 @@
 
 import os
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pycldf
@@ -12,14 +13,19 @@ from .._compute.parallel import paused_collector
 from ..data.judgements import Judgements
 from ..data.wordlist import Wordlist
 from ..errors import InputError
+from ..options import FilePath, Kind
+from .cldf import schema
 from .cldf.cognates import all_expert_rows, judgement_tables, read_judgements
 from .cldf.forms import read_wordlist
 from .cldf.package import Component, Package, as_json, module_of, read_metadata
 from .files.tables import stored_file
 from .sheets import long
 
+if TYPE_CHECKING:
+    import lingpy
+
 EXAMPLE = Path(__file__).parents[1] / "example" / "example.tsv"
-Kind = Literal["expert", "inferred"]
+Readable: TypeAlias = "FilePath | pycldf.Dataset | lingpy.Wordlist | Wordlist | Source"
 # Sets that span concepts exist, but none spans this many: it is a placeholder for "not judged".
 _CONCEPTS_OF_A_PLACEHOLDER = 2
 
@@ -33,41 +39,61 @@ class Source:
     package: Package
     wordlist: Wordlist
     notes: list[str]
+    profile: Path | None = None
+
+    def __str__(self) -> str:
+        return str(self.path or "The wordlist")
+
+    @property
+    def files(self) -> list[Path | None]:
+        """What was read, and so must not be written over."""
+        package, files = self.package, [self.path, self.profile]
+        if package.metadata_path:
+            urls = (package.bibliography, *package.dataset.tablegroup.tabledict)
+            files += map(package.locate, urls)
+        return [path and stored_file(path) for path in files]
 
     @property
     def forms(self) -> Component:
         """The FormTable, whose rows are the wordlist's forms."""
         forms = self.package.component("FormTable")
-        assert forms
+        if forms is None:
+            raise InputError("This needs a dataset, but these words did not come from one.")
         return forms
 
+    def language_column(self, term: str) -> dict[str, str]:
+        """A column of the LanguageTable by language ID; empty if there is none."""
+        table = self.package.component("LanguageTable")
+        cells = table.first_items(term) if table else None
+        return dict(zip(table.ids("language"), cells, strict=True)) if table and cells else {}
+
     def find_judgements(
-        self, kind: Kind | None = None, as_written: bool = False
+        self, kind: Kind | None = None, as_written: bool = False, newest: Judgements | None = None
     ) -> Judgements | None:
         """The experts' judgements, the inferred ones, or by default the CognateTable's.
 
         A set `0` that runs across concepts is dropped as a placeholder, unless `as_written`.
+        `newest` is read as if it had been written to the dataset.
         """
-        tables = (
-            read_judgements(table, self.forms, self.wordlist)
-            for table in judgement_tables(self.package)
-        )
+        stored = judgement_tables(self.package)
+        read = (read_judgements(table, self.forms, self.wordlist) for table in stored)
+        tables = filter(None, chain([newest], read))
         with paused_collector():
             if kind == "expert":
                 found = all_expert_rows(tables)
             else:
-                found = next(
-                    (t for t in tables if len(t) and not (kind and t.is_expert.all())), None
-                )
+                found = next((each for each in tables if not (kind and each.is_expert.all())), None)
         return found if found is None or as_written else self._without_placeholder(found)
 
     def judgements(self, kind: Kind | None = None, as_written: bool = False) -> Judgements:
         found = self.find_judgements(kind, as_written)
         if found is None:
-            remedy = "" if kind == "expert" else " Run `cldfbench iwsa.cognates` on it first."
-            what = f"{kind} cognate sets" if kind else "cognate sets"
-            raise InputError(f"{self.path or self.name} has no {what}.{remedy}")
+            raise self.no_sets(kind)
         return found
+
+    def no_sets(self, kind: Kind | None) -> InputError:
+        remedy = "" if kind == "expert" else " Run `cldfbench iwsa.cognates` on it first."
+        return InputError(f"{self} has no {kind + ' ' if kind else ''}cognate sets.{remedy}")
 
     def _without_placeholder(self, found: Judgements) -> Judgements:
         is_zero = np.array([set_ == "0" for set_ in found.cognateset])
@@ -77,7 +103,7 @@ class Source:
         return found.take(np.flatnonzero(~is_zero))
 
 
-def open_source(given: Any, partial: bool = False, profile: Any = None) -> Source:
+def open_source(given: Readable, partial: bool = False, profile: FilePath | None = None) -> Source:
     """Open a path, a pycldf Dataset or a LingPy Wordlist.
 
     Of a flat file's columns COGID and COGIDS, `partial` prefers the second. `profile` is the path
@@ -85,6 +111,9 @@ def open_source(given: Any, partial: bool = False, profile: Any = None) -> Sourc
     """
     if isinstance(given, Source):
         return given
+    if isinstance(given, Wordlist):
+        no_tables = Package.in_memory(schema.dataset("Wordlist", []), {})
+        return Source("wordlist", None, no_tables, given, [])
     path: Path | None = None
     with paused_collector():
         if isinstance(given, pycldf.Dataset):
@@ -101,9 +130,8 @@ def open_source(given: Any, partial: bool = False, profile: Any = None) -> Sourc
         if not package.specs("FormTable"):
             module = module_of(package.properties) or "dataset"
             raise InputError(f"{path} is a {module} with no FormTable, not a Wordlist.")
-        return Source(
-            _name(path), path, package, *read_wordlist(package, profile and Path(profile))
-        )
+        spelling = Path(profile) if profile else None
+        return Source(_name(path), path, package, *read_wordlist(package, spelling), spelling)
 
 
 def _open_file(path: Path, partial: bool) -> Package:
@@ -204,9 +232,8 @@ def _cldfbench_folder(spec: str) -> Path:
     import cldfbench
 
     try:
-        dataset = (
-            cldfbench.get_dataset(spec) if Path(spec).is_file() or spec.isidentifier() else None
-        )
+        may_be_one = Path(spec).is_file() or spec.isidentifier()
+        dataset = cldfbench.get_dataset(spec) if may_be_one else None
     except Exception as error:  # The module is the user's code, and may raise anything.
         if Path(spec).is_file():
             raise InputError(f"{spec} cannot be loaded as a cldfbench dataset: {error}") from None

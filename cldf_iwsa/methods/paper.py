@@ -33,8 +33,8 @@ def edit_costs(size: int) -> Array:
 
 
 def edit_distances(unweighted: Layout, costs: Array, pairs: Pairs) -> Array:
-    lengths = unweighted.words.lengths
-    longer = np.maximum(lengths[pairs.first], lengths[pairs.second])
+    offsets = unweighted.offsets
+    longer = np.maximum(*(offsets[words + 1] - offsets[words] for words in pairs)) - 1
     return np.abs(unweighted.align(costs, pairs).scores) / longer.astype(np.float32)
 
 
@@ -75,9 +75,8 @@ def learn_global_scores(words: Words, weights: Array, seed: int, workers: Worker
     def jobs_of(pairs: Pairs) -> list[Pairs]:
         first, second = pairs.by_length(words)
         step = max(_PAIRS_IN_JOB, size * size // 4)
-        return [
-            Pairs(first[i : i + step], second[i : i + step]) for i in range(0, len(first), step)
-        ]
+        runs = (slice(start, start + step) for start in range(0, len(first), step))
+        return [Pairs(first[run], second[run]) for run in runs]
 
     def count_columns(jobs: list[Pairs], path_of: Callable[[Pairs], Array]) -> Array:
         def count_job(pairs: Pairs) -> Array:
@@ -121,6 +120,8 @@ def learn_global_scores(words: Words, weights: Array, seed: int, workers: Worker
 class PaperScorer:
     """The distances of one of the paper's five methods."""
 
+    parameters = None
+
     def __init__(
         self, words: Words, information: Array, options: Options, workers: Workers,
         global_scores: Array | None = None,
@@ -145,11 +146,9 @@ class PaperScorer:
         return store
 
     def distances(self, stored: Array) -> Array:
-        """From what `score` stored to the scale that thresholds are on."""
         return for_clustering(stored) if self._options.switches.learns_sounds else stored
 
     def tile_scores(self, tile: Tile) -> Array:
-        """The sound scores of a tile, as `Layout.for_tile` lays them out."""
         if self._options.switches.pair_models:
             return self._learn_tile(tile, tile.pairs(self.words))[1]
         return self._local.for_tile(tile, self.global_scores)[1]
@@ -165,9 +164,8 @@ class PaperScorer:
 
     @cached_property
     def _global_selves(self) -> Array:
-        return self_scores(
-            self._global, self.global_scores, np.arange(len(self.words), dtype=np.int32)
-        )
+        every = np.arange(len(self.words), dtype=np.int32)
+        return self_scores(self._global, self.global_scores, every)
 
     @property
     def _selves(self) -> Array:

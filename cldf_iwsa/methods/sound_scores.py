@@ -9,17 +9,18 @@ import numpy as np
 
 from .._compute.arrays import Array
 from .._compute.parallel import Workers
+from ..data.wordlist import GAP
 from ..errors import InputError
 from ..formats.files.archive import read_archive
 from ..formats.vectors import read_features, read_vectors
-from ..options import EMBEDDINGS, SOUND_SCORERS
+from ..options import EMBEDDINGS, SOUND_SCORERS, FilePath
 from ..pairwise.words import Words
 from ..phonetics import sounds
 from ..phonetics.sounds import head_sound
 from ..phonetics.vectors import SoundVectors
+from .calibrated.positions import CLASSES
 from .paper import learn_global_scores
 
-Scorer = str | os.PathLike[str]
 # From symbols to their scores with each other and with the gap.
 _Scoring = Callable[[Sequence[str]], tuple[Array, Array | float]]
 
@@ -30,7 +31,7 @@ _COSINE_GAP = -0.5
 _SCA_GAP = -1.0
 
 
-def sound_similarities(scorer: Scorer, alphabet: Sequence[str]) -> Array:
+def sound_similarities(scorer: FilePath, alphabet: Sequence[str]) -> Array:
     """A symmetric table in which higher means more alike, on the scorer's own scale.
 
     The alphabet's first symbol is the gap: its row and column hold the gap scores.
@@ -91,13 +92,8 @@ def _pmi(symbols: Sequence[str]) -> tuple[Array, Array]:
     """Segments score as their first sound's class; what has no class matches only its like."""
     scores = _shipped_pmi()
     heads = [head_sound(symbol) for symbol in symbols]
-    classes = np.array(
-        [
-            1 + sounds.ASJP_CLASSES.index(sounds.ASJP_CLASS[s.letter]) if s.is_spoken else 0
-            for s in heads
-        ],
-        np.int64,
-    )
+    names = [sounds.ASJP_CLASS[s.letter] if s.is_spoken else GAP for s in heads]
+    classes = np.array([CLASSES.index(name) for name in names], np.int64)
     kinds = np.array([s.letter if s.kind == "unknown" else s.kind for s in heads], str)
     alike = np.where(kinds[:, None] == kinds, np.median(scores.diagonal()), 2 * scores.min())
     table = np.where(np.outer(classes, classes) > 0, scores[np.ix_(classes, classes)], alike)
@@ -128,10 +124,8 @@ def sound_model(
     share = np.bincount(words.symbols, minlength=len(table)).astype(float)
     share[0] = 0
     share /= share.sum()
-    same, chance = (
-        [share @ t.diagonal() for t in (table, like)],
-        [share @ t @ share for t in (table, like)],
-    )
+    same = [share @ each.diagonal() for each in (table, like)]
+    chance = [share @ each @ share for each in (table, like)]
     stretch = (same[1] - chance[1]) / max(same[0] - chance[0], 1e-6)
     scaled = np.clip((table - chance[0]) * stretch + chance[1], like.min(), like.max())
     scaled[0] = scaled[:, 0] = like[0]

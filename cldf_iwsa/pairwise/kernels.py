@@ -7,6 +7,7 @@ times the one weight if the other side is a gap. Pairs run fastest when sorted b
 
 from typing import Any
 
+# ruff: noqa: I001
 import numpy as np
 
 from .._compute.arrays import Array

@@ -72,6 +72,15 @@ class Words:
         order, starts = self.by_language
         return order[starts[language] : starts[language + 1]]
 
+    def take(self, kept: Array) -> "Words":
+        """The words that are marked. Languages keep their numbers."""
+        at, (concepts, concept) = kept[self.word_at], np.unique(self.concept[kept], False, True)
+        return Words(
+            self.alphabet, self.symbols[at], offsets_of(self.lengths[kept] + 1), self.segment[at],
+            Spans(*(column[kept] for column in self.spans)), self.language[kept], concept,
+            self.languages, self.concepts[concepts], self.teaches[kept],
+        )  # fmt: skip
+
     @cached_property
     def inventories(self) -> Inventories:
         size = len(self.alphabet)
@@ -104,18 +113,10 @@ def encode(
     symbols, segment = symbols[positions], segment[positions]
     symbols[new_offsets[:-1]] = 0
     segment[new_offsets[:-1]] = -1
-    return Words(
-        alphabet,
-        symbols,
-        new_offsets,
-        segment,
-        Spans(*(column[order] for column in spans)),
-        language[order].astype(np.int32),
-        concept[order].astype(np.int32),
-        languages[language_order],
-        concepts[concept_order],
-        teaching[order],
-    )
+    numbers = language[order].astype(np.int32), concept[order].astype(np.int32)
+    orders = languages[language_order], concepts[concept_order]
+    spans = Spans(*(column[order] for column in spans))
+    return Words(alphabet, symbols, new_offsets, segment, spans, *numbers, *orders, teaching[order])
 
 
 def _spell(

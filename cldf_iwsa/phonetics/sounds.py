@@ -134,15 +134,18 @@ def normalise(text: str) -> str:
     return _VARIANT.sub(lambda match: _SAME_SOUND[match[0]], decomposed)
 
 
+def spoken_part(segment: str) -> str:
+    """A segment as it was written, without the spelling of each `spelling/sound` pair."""
+    return ".".join(part.rpartition("/")[2] for part in _GROUPING_DOT.split(segment))
+
+
 @lru_cache(maxsize=1 << 16)
 def parse(segment: str) -> tuple[Sound, ...]:
     """The sounds of one segment: `ou/aɪ` has two, `x/` has none, `+t` is a boundary and a sound."""
     if len(segment) > _MAX_CHARACTERS or _UNREAD.fullmatch(segment):
         return (Sound("unknown", segment[:_MAX_CHARACTERS]),)
-    sounds: list[Sound] = []
-    for part in _GROUPING_DOT.split(segment):
-        sounds += _parse_part(normalise(part.rpartition("/")[2]))
-    return tuple(sounds)
+    parts = spoken_part(segment).split(".")
+    return tuple(sound for part in parts for sound in _parse_part(normalise(part)))
 
 
 def _parse_part(text: str) -> list[Sound]:

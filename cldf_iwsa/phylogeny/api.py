@@ -1,27 +1,39 @@
 """A quick tree of the languages."""
 
-import os
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+import numpy as np
 
 from .._compute.arrays import Array
+from .._compute.parallel import Workers
+from ..cognates.study import Studied, Study
 from ..data.judgements import Judgements
 from ..data.wordlist import Wordlist
-from ..errors import InputError, check_choice, count, some
-from ..formats.cldf.derived import write_tree_dataset
+from ..errors import InputError, check_choice, check_seed, count, some
+from ..formats.cldf.derived import derived_from, write_tree_dataset
 from ..formats.files.destination import new_file, new_folder
-from ..formats.source import Kind
+from ..formats.output import check_derived
 from ..formats.trees import read_tree
-from ..options import ALGORITHMS, DEFAULT_BOOTSTRAP, TREE_FORMATS, Coding, tree_format
-from .bootstrap import resampled_trees, support
-from .building import build
+from ..options import (
+    ALGORITHMS,
+    DEFAULT_BOOTSTRAP,
+    TREE_FORMATS,
+    Coding,
+    FilePath,
+    Kind,
+    as_names,
+    tree_format,
+)
+from .building import build, resampled_trees, support
 from .distances import by_cognates, mean_distances
 from .drawing import as_newick, as_svg, as_text
+from .legend import labels_of, language_cells, language_table, taxa_of
 from .quartets import Reference, match_reference
 from .sample import Sample, take_sample
-from .subject import Subject, checked_workers
+from .selection import form_distances
 from .topology import Branch, Topology
 
 MAX_BOOTSTRAP = 10_000
@@ -31,7 +43,7 @@ MAX_BOOTSTRAP = 10_000
 class Tree:
     """What `tree` found. Printed, it is a drawing."""
 
-    subject: Subject
+    study: Study
     sample: Sample
     topology: Topology
     labels: str
@@ -98,26 +110,22 @@ class Tree:
         return lines
 
     def text(self, format: str) -> str:
-        check_choice(format, TREE_FORMATS[:-1], "a tree as text")
+        check_choice(format, TREE_FORMATS[:-1], "format for a tree as text")
         return str(self) if format == "text" else getattr(self, format)
 
-    def write(
-        self, output: str | os.PathLike[str], format: str | None = None, force: bool = False
-    ) -> Path:
+    def write(self, output: FilePath, format: str | None = None, force: bool = False) -> Path:
         """Write a file, or for `cldf` a folder. The format defaults to the one of the suffix."""
-        path = Path(output)
+        path, source = Path(output), self.study.source
         format = tree_format(format, path)
-        self.subject.check_output(path, format == "cldf", force)
+        check_derived(source, path, format == "cldf", force)
         if format == "cldf":
-            languages = self.subject.language_table(self.sample)
+            languages = language_table(source, self.sample)
             # CLDF takes a node's label for a language, so the support is a comment.
             comments = {node: f"[&support={value}]" for node, value in self.node_support.items()}
             newick = as_newick(self.topology, languages["ID"], comments)
-            origin = self.subject.dataset.package.properties
+            about = derived_from(source.package.properties, self.study.records, self.description)
             with new_folder(path, force) as folder:
-                write_tree_dataset(
-                    folder, languages, newick, self.is_rooted, origin, self.description
-                )
+                write_tree_dataset(folder, languages, newick, self.is_rooted, about)
         else:
             with new_file(path, force) as draft:
                 draft.write_text(self.text(format) + "\n", encoding="utf-8")
@@ -125,15 +133,18 @@ class Tree:
 
     @property
     def _shown_names(self) -> list[str]:
-        return self.subject.shown_names(self.sample, self.labels)
+        """The labels in their own script, with the ID where two are the same."""
+        names = labels_of(self.study.source, self.sample, self.labels)
+        uses, pairs = Counter(names), zip(names, self.languages, strict=True)
+        return [name if uses[name] == 1 else f"{name} ({id_})" for name, id_ in pairs]
 
 
 def tree(
-    source: Any,
+    source: Studied,
     algorithm: str = ALGORITHMS[0],
     *,
     bootstrap: int = DEFAULT_BOOTSTRAP,
-    reference: str | os.PathLike[str] | None = None,
+    reference: FilePath | None = None,
     outgroup: Iterable[str] | None = None,
     distance: str = "cognates",
     cognates: Kind | None = None,
@@ -146,32 +157,41 @@ def tree(
     synonyms: str = "all",
     doubtful: str = "keep",
     labels: str = "name",
-    profile: Any = None,
+    profile: FilePath | None = None,
     seed: int = 0,
     threads: int | None = None,
     progress: bool = False,
 ) -> Tree:
-    """A distance tree of the languages in a dataset or a `Result`.
+    """A quick distance tree of the languages, with bootstrap support.
 
-    The arguments are those of `cldfbench iwsa.tree`.
+    source: a dataset's path, a pycldf Dataset, a LingPy Wordlist, or what `detect` or `merge` gave.
+    algorithm: `nj` for neighbour joining, or `upgma`.
+    bootstrap, seed: how often the concepts are drawn with replacement, and the seed for that.
+    reference: a Newick or NEXUS tree, to which the generalised quartet distance is measured.
+    outgroup: the languages whose branch takes the root; by default it is the midpoint.
+    cognates: the `inferred` or the `expert` sets; by default, the dataset's CognateTable.
+    partial, profile, threads, progress: as for `detect`; `partial` prefers a table's COGIDS.
+    languages, concepts: IDs or names. The two coverages, from 0 to 1, leave out sparse ones.
+    loans: marked loans are `missing`, each a `singleton`, or like any word (`keep`).
+    synonyms: `all` or the `first`. doubtful: `keep` such judgements, or have them `missing`.
+    distance: languages differ by their `cognates`, or by how alike their `words` are.
+    labels: taxa go by `name`, `id` or `glottocode`.
     """
     check_choice(algorithm, ALGORITHMS, "algorithm")
     if not 0 <= bootstrap <= MAX_BOOTSTRAP:
         raise InputError(f"Choose 0 to {MAX_BOOTSTRAP:,} bootstrap samples, not {bootstrap:,}.")
-    if seed < 0:
-        raise InputError(f"The seed must not be negative, but is {seed}.")
+    check_seed(seed)
     if outgroup and algorithm == "upgma":
         raise InputError("UPGMA places the root itself. An outgroup is for neighbour joining.")
     coverage = (min_language_coverage, min_concept_coverage)
-    coding = Coding(languages, concepts, *coverage, loans, synonyms, doubtful)
-    workers = checked_workers(threads, progress)
+    coding = Coding(languages, concepts, *coverage, loans, synonyms, doubtful, distance, labels)
+    workers = Workers(threads, progress)
     nodes = None if reference is None else read_tree(reference)
-    subject = Subject.open(source, cognates, partial, profile)
-    sample, forms = subject.distances(distance, coding, workers)
-    taxa = subject.taxa(sample, labels)
-    matched = None
+    study = Study.open(source, cognates, partial, profile, workers)
+    sample, forms = form_distances(study, coding)
+    taxa, matched = taxa_of(study.source, sample, labels), None
     if nodes:
-        spellings = [subject.language_column(sample, "glottocode"), sample.language_names]
+        spellings = [language_cells(study.source, sample, "glottocode"), sample.language_names]
         matched = match_reference(nodes, [sample.language_ids, taxa, *spellings], str(reference))
 
     matrix = mean_distances(sample, forms)
@@ -188,23 +208,15 @@ def tree(
         f"{count(len(sample.concepts), 'concept')}."
         + (f" Support is in per cent of {count(bootstrap, 'bootstrap sample')}." * (bootstrap > 0))
     )
+    is_clock = algorithm == "upgma"
     return Tree(
-        subject=subject,
-        sample=sample,
-        topology=topology,
-        labels=labels,
-        taxa=taxa,
-        distances=matrix,
-        replicates=replicates,
-        node_support=support(topology, replicates, rooted=algorithm == "upgma"),
-        is_rooted=algorithm == "upgma" or bool(outgroup),
-        description=description,
-        reference=matched,
-    )
+        study, sample, topology, labels, taxa, matrix, replicates,
+        support(topology, replicates, is_clock), is_clock or bool(outgroup), description, matched,
+    )  # fmt: skip
 
 
 def _outgroup_branch(topology: Topology, sample: Sample, outgroup: Iterable[str]) -> Branch:
-    names = [outgroup] if isinstance(outgroup, str) else list(outgroup)
+    names = as_names(outgroup) or []
     tips, clade = sample.languages.tolist(), 0
     for name in names:
         language = sample.wordlist.languages.index(name, "language")
@@ -217,28 +229,14 @@ def _outgroup_branch(topology: Topology, sample: Sample, outgroup: Iterable[str]
     raise InputError(f"No branch parts {some(names)} from all other languages. Name fewer.")
 
 
-def language_distances(wordlist: Wordlist, judgements: Judgements) -> tuple[Array, Array]:
-    """The judged languages, as indices, and the share of their common concepts with no cognate.
-
-    It is NaN for two languages that have no concept in common.
-    """
+def overview(wordlist: Wordlist, judgements: Judgements) -> tuple[Array, Array, str]:
+    """The judged languages from the top of their neighbour-joining tree to its bottom; for each
+    two, the share of their common concepts with no cognate, or NaN; and the tree as an <svg>."""
     sample = take_sample(wordlist, judgements, Coding())
-    return sample.languages, mean_distances(sample, by_cognates(sample))
-
-
-def leaf_order(wordlist: Wordlist, judgements: Judgements) -> Array:
-    """The languages of `language_distances`, from the top of `tree_svg` to its bottom."""
-    languages, matrix = language_distances(wordlist, judgements)
-    return languages[_overview(matrix).leaf_order] if len(languages) > 1 else languages
-
-
-def tree_svg(wordlist: Wordlist, judgements: Judgements) -> str:
-    """The neighbour-joining tree as an <svg> element; empty for fewer than two languages."""
-    languages, matrix = language_distances(wordlist, judgements)
-    names = [wordlist.languages.names[each] for each in languages]
-    return as_svg(_overview(matrix), names, {}) if len(languages) > 1 else ""
-
-
-def _overview(matrix: Array) -> Topology:
+    matrix = mean_distances(sample, by_cognates(sample))
+    if len(matrix) < 2:
+        return sample.languages, matrix, ""
     unrooted = build(matrix, "nj")
-    return unrooted.rooted_at(unrooted.midpoint())
+    rooted = unrooted.rooted_at(unrooted.midpoint())
+    order, svg = rooted.leaf_order, as_svg(rooted, sample.language_names, {})
+    return sample.languages[order], matrix[np.ix_(order, order)], svg

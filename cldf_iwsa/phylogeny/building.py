@@ -1,11 +1,16 @@
-"""From a distance matrix to a tree."""
+"""From distances to a tree, and its support among trees from resampled concepts."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from .._compute.arrays import Array
 from .._compute.jit import kernel
+from .._compute.parallel import Workers
 from ..clustering import upgma_merges
-from .distances import completed
+from .distances import FormDistances, completed, weighted_distances
+from .sample import Sample
 from .topology import Topology
 
 _ABOVE_ANY_DISTANCE = 1e30
@@ -42,6 +47,7 @@ def _upgma(matrix: Array) -> Topology:
 def neighbour_joins(matrix: Array, children: Array, lengths: Array) -> None:
     """Fill in each inner node's two children, and each node's branch. The matrix is used up.
 
+    This is Saitou and Nei (1987), in the cubic form of Studier and Keppler (1988).
     The last join halves the one remaining branch. The live nodes are kept in the first rows.
     """
     size = len(matrix)
@@ -78,3 +84,32 @@ def neighbour_joins(matrix: Array, children: Array, lengths: Array) -> None:
         for k in range(last):
             matrix[b, k] = matrix[k, b] = matrix[last, k]
         matrix[b, b], sums[b], node[b] = 0, sums[last], node[last]
+
+
+# A shorter branch is rounding error: the data did not decide it, the languages' order did.
+_SHORTEST_BRANCH = 1e-6
+
+
+def resampled_trees(
+    sample: Sample, forms: FormDistances, algorithm: str, count: int, seed: int, workers: Workers
+) -> Iterator[Topology]:
+    concepts = len(sample.concepts)
+    weights = np.random.default_rng(seed).multinomial(concepts, [1 / concepts] * concepts, count)
+    for matrices in weighted_distances(sample, forms, weights):
+        yield from workers.map(lambda matrix: build(matrix, algorithm), list(matrices), "Bootstrap")
+
+
+def support(tree: Topology, replicates: Sequence[Topology], rooted: bool) -> dict[int, int]:
+    """For each inner branch, the per cent of replicates with its clade or, unrooted, its split."""
+    seen: Counter[int] = Counter()
+    for replicate in replicates:
+        groups = replicate.clades if rooted else replicate.splits
+        lengths = zip(groups, replicate.lengths, strict=True)
+        seen.update({group for group, length in lengths if length > _SHORTEST_BRANCH})
+    groups = tree.clades if rooted else tree.splits
+    return {
+        node: 100 * seen[groups[node]] // len(replicates)
+        for node in range(tree.tips, tree.root)
+        # Unrooted, every tree parts one language from all others.
+        if replicates and (rooted or tree.clades[node].bit_count() < tree.tips - 1)
+    }

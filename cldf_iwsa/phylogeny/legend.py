@@ -1,21 +1,57 @@
 """The tables that lead from each taxon and character back to the dataset."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..formats.cldf.derived import Columns
+from ..formats.cldf.derived import LANGUAGE_TERMS, Columns, cldf_ids
 from ..formats.files.escapes import as_text
 from ..formats.files.tables import write_rows
+from ..formats.source import Source
 from .characters import NO_CONCEPT, Characters
+from .names import taxon_names
 from .sample import Sample
 
 
-def taxon_table(sample: Sample, taxa: Sequence[str], glottocodes: Sequence[str]) -> Columns:
+def language_cells(source: Source, sample: Sample, term: str) -> list[str]:
+    cell_of = source.language_column(term)
+    return [cell_of.get(id_, "") for id_ in sample.language_ids]
+
+
+def labels_of(source: Source, sample: Sample, labels: str) -> list[str]:
+    chosen = zip(language_cells(source, sample, labels), sample.language_names, strict=True)
+    return sample.language_ids if labels == "id" else [cell or name for cell, name in chosen]
+
+
+def taxa_of(source: Source, sample: Sample, labels: str) -> list[str]:
+    return taxon_names(zip(labels_of(source, sample, labels), sample.language_ids, strict=True))
+
+
+def language_table(source: Source, sample: Sample) -> dict[str, list[str]]:
+    """The columns of a LanguageTable for a dataset made from this one."""
+    table = {"ID": cldf_ids(sample.language_ids), "Name": sample.language_names}
+    if table["ID"] != sample.language_ids:
+        table["Original_ID"] = sample.language_ids
+    for name, term in LANGUAGE_TERMS.items():
+        cells = language_cells(source, sample, term)
+        if any(cells) and (not name.endswith("itude") or all(map(_is_coordinate, cells))):
+            table[name] = cells
+    return table
+
+
+def _is_coordinate(cell: str) -> bool:
+    try:
+        return not cell or math.isfinite(float(cell))
+    except ValueError:
+        return False
+
+
+def taxon_table(source: Source, sample: Sample, taxa: Sequence[str]) -> Columns:
     return {
         "Taxon": taxa,
         "Language_ID": sample.language_ids,
         "Name": sample.language_names,
-        "Glottocode": glottocodes,
+        "Glottocode": language_cells(source, sample, "glottocode"),
         "Concepts": sample.known.sum(axis=1).tolist(),
     }
 

@@ -1,6 +1,6 @@
 """The judgements that an export or a tree rests on, once the user's choices are applied."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -75,8 +75,8 @@ def take_sample(
     notes: list[str] = []
     form = judgements.form
     language, concept = wordlist.language[form], wordlist.concept[form]
-    wanted = _wanted(wordlist.languages, coding.languages, "language")
-    kept = wanted[language] & _wanted(wordlist.concepts, coding.concepts, "concept")[concept]
+    wanted = wordlist.languages.chosen(coding.languages, "language")
+    kept = wanted[language] & wordlist.concepts.chosen(coding.concepts, "concept")[concept]
     if coding.doubtful == "missing":
         kept &= ~judgements.doubt
 
@@ -115,13 +115,6 @@ def take_sample(
     set_ids, cognateset = factorise([sets[row] for row in rows[order].tolist()])
     columns = (form[rows[order]], language[order], concept[order], cognateset)
     return Sample(wordlist, languages, concepts, *columns, set_ids, judgements.is_partial, notes)
-
-
-def _wanted(catalogue: Catalogue, names: Iterable[str] | None, what: str) -> Array:
-    wanted = np.full(len(catalogue), names is None)
-    for name in [names] if isinstance(names, str) else names or []:
-        wanted[catalogue.find(name, what)] = True
-    return wanted
 
 
 def _below_coverage(own: Array, other: Array, least: float) -> list[int]:

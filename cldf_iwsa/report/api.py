@@ -2,7 +2,6 @@
 
 import html
 import json
-import os
 from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
@@ -10,58 +9,48 @@ from string import Template
 from typing import Any
 
 from .._compute.parallel import Workers, paused_collector
-from ..cognates.comparison import Comparison
-from ..cognates.detection import detect
-from ..data.judgements import Judgements
-from ..errors import InputError
-from ..formats.cldf.provenance import last_run, recorded_options
+from ..cognates.detection import with_sets
+from ..cognates.study import Studied, Study
 from ..formats.files.destination import new_file
-from ..formats.source import Kind
-from ..phylogeny.api import tree_svg
-from ..phylogeny.subject import Subject, checked_workers
-from .payload import payload, title_of
+from ..formats.output import check_derived
+from ..options import FilePath, Kind
+from ..phylogeny.api import overview
+from .payload import payload
 
 _FOLDER = Path(__file__).parent
 _SCRIPTS = ("data", "parts", "overview", "concepts", "pairs", "review", "search", "app")
 
 
 def write_report(
-    source: Any,
-    output: str | os.PathLike[str],
+    source: Studied,
+    output: FilePath,
     *,
     cognates: Kind | None = None,
     partial: bool = False,
-    profile: Any = None,
+    profile: FilePath | None = None,
     threads: int | None = None,
     progress: bool = False,
     force: bool = False,
 ) -> Path:
-    """Write the page for a dataset or a `Result`. The arguments are those of `iwsa.report`."""
-    workers, path = checked_workers(threads, progress), Path(output)
-    subject = Subject.open(source, cognates, partial, profile)
-    subject.check_output(path, False, force)
-    dataset, stored = subject.dataset, subject.find_judgements()
-    if stored is None:
-        result = detect(dataset, partial=partial, threads=threads, progress=progress)
-        judgements, comparison = result.judgements, result.comparison
-    else:
-        judgements, comparison = stored, _comparison(subject, stored, workers)
+    """Write one HTML page, which works offline, with cognate sets and their evidence.
+
+    source: a dataset's path, a pycldf Dataset, a LingPy Wordlist, or what `detect` or `merge` gave.
+        If it has no sets, they are inferred for the page.
+    output: the new file, which is returned. An existing one is replaced only with `force`.
+    cognates: the `inferred` or the `expert` sets; by default, the dataset's CognateTable.
+    partial, profile, threads, progress: as for `detect`; `partial` prefers a table's COGIDS.
+    """
+    path = Path(output)
+    given = Study.open(source, cognates, partial, profile, Workers(threads, progress))
+    check_derived(given.source, path, False, force)
+    study = with_sets(given)
+    order, distances, tree = overview(study.wordlist, study.judgements)
     with paused_collector():
-        data = payload(dataset, judgements, comparison, stored is not None and not subject.result)
-    page = _page(title_of(dataset), data, tree_svg(dataset.wordlist, judgements))
+        data = payload(study, order, distances, is_for_the_page=study is not given)
+    page = _page(data["title"], data, tree)
     with new_file(path, force) as draft:
         draft.write_text(page, encoding="utf-8", newline="\n")
     return path
-
-
-def _comparison(subject: Subject, judgements: Judgements, workers: Workers) -> Comparison:
-    if subject.result:
-        return subject.result.comparison
-    source, wordlist = subject.dataset, subject.wordlist
-    if len(set(wordlist.language[wordlist.usable].tolist())) < 2:
-        raise InputError(f"{subject.name}: a report needs IPA segments in at least two languages.")
-    experts = source.find_judgements("expert") if last_run(source).get("extend") else None
-    return Comparison(wordlist, recorded_options(source, judgements), workers, experts=experts)
 
 
 def _page(title: str, data: dict[str, Any], tree: str) -> str:

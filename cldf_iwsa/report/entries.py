@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .._compute.arrays import Array, factorise, offsets_of, ranges
-from ..alignment.columns import NO_SEGMENT, Columns
 from ..data.judgements import UNJUDGED, Judgements
+from ..data.traces import Traces
 from ..data.wordlist import Wordlist
 from ..pairwise.words import Words
 
@@ -20,20 +20,19 @@ class Entries(NamedTuple):
     row: Array  # among the judgements, or `UNJUDGED`
     set: Array  # an index into `set_ids`, or `UNJUDGED`
     word: Array  # among the compared words, or `NO_WORD`
-    columns: Columns
+    traces: Traces
     concept_starts: Array
     set_ids: list[str]
 
 
 def list_entries(
-    wordlist: Wordlist, judgements: Judgements, columns: Columns, words: Words, language_rank: Array
+    wordlist: Wordlist, judgements: Judgements, traces: Traces, words: Words, language_rank: Array
 ) -> Entries:
     set_ids, sets = factorise(judgements.cognateset)
     word = words_of(wordlist, judgements, words)
 
-    is_covered = np.zeros(len(wordlist.segments) + 1, bool)
-    is_covered[columns.cells] = True
-    is_covered[NO_SEGMENT] = False
+    is_covered = np.zeros(len(wordlist.segments), bool)
+    is_covered[traces.cells[traces.cells >= 0]] = True
     free = np.setdiff1d(np.flatnonzero(~is_covered[words.spans.start]), word)
     is_listed = np.zeros(len(wordlist), bool)
     is_listed[judgements.form] = is_listed[words.spans.form] = True
@@ -46,8 +45,8 @@ def list_entries(
     row = np.concatenate([np.arange(len(judgements)), unjudged])
     sets = np.concatenate([sets, unjudged])
     word = np.concatenate([word, free, np.full(len(unusable), NO_WORD)])
-    cells = np.concatenate([columns.cells, ranges(starts, stops - starts)])
-    widths = np.concatenate([np.diff(columns.offsets), stops - starts])
+    cells = np.concatenate([traces.cells, ranges(starts, stops - starts)])
+    widths = np.concatenate([traces.widths, stops - starts])
 
     concept = wordlist.concept[form]
     keys = concept * np.int64(len(set_ids) + 1) + sets + 1
@@ -59,7 +58,7 @@ def list_entries(
         row[order],
         sets[order],
         word[order],
-        Columns(cells[ranges(offsets_of(widths)[order], widths[order])], offsets_of(widths[order])),
+        Traces(cells, offsets_of(widths)).take(order),
         offsets_of(np.bincount(concept, minlength=len(wordlist.concepts))),
         set_ids,
     )

@@ -29,10 +29,10 @@ class Evidence(NamedTuple):
 
 class Disagreement(NamedTuple):
     joins: bool  # whether the experts keep the two groups apart, or else together
-    probability: float
+    percent: int
     few: list[int]  # entries
     many: list[int]
-    expert_sets: tuple[str, str]
+    sets: tuple[str, str]  # the experts'
 
 
 def weigh_entries(entries: Entries, comparison: Comparison, workers: Workers) -> Evidence:
@@ -107,9 +107,7 @@ def disagreements(
                 mean = 1 - float(distances[np.ix_(groups[key], groups[main])].mean())
                 if main != key and (mean if joins else 1 - mean) >= CONFIDENT:
                     few, many = ([entry_of[w] for w in members[groups[k]]] for k in (key, main))
-                    found.append(
-                        Disagreement(
-                            bool(joins), mean, sorted(few), sorted(many), (key[0], main[0])
-                        )
-                    )
-    return sorted(found, key=lambda each: -abs(each.probability - 0.5))
+                    sets = key[0], main[0]
+                    found.append((mean, bool(joins), sorted(few), sorted(many), sets))
+    found.sort(key=lambda each: -abs(each[0] - 0.5))
+    return [Disagreement(joins, round(mean * 100), a, b, ids) for mean, joins, a, b, ids in found]

@@ -2,18 +2,15 @@
 
 import numpy as np
 
-from ..data.judgements import Judgements
+from ..cognates.study import Study
 from ..errors import count
-from ..formats.cldf.provenance import last_run, recorded_steps
-from ..formats.output import CITATION
-from ..formats.source import Source
+from ..formats.cldf.provenance import CITATION
 from ..methods.calibrated.confidence import DOUBT_BELOW
-from ..options import METHODS, Options
+from ..options import METHODS
 
 
-def methods_text(
-    source: Source, judgements: Judgements, options: Options, is_stored: bool
-) -> list[str]:
+def methods_text(study: Study) -> list[str]:
+    source, judgements, options = study.source, study.judgements, study.options
     wordlist, experts = source.wordlist, int(judgements.is_expert.sum())
     automatic = len(judgements) - experts
     sentences = [
@@ -26,7 +23,7 @@ def methods_text(
     ]
     if experts:
         sentences.append(f"Experts made or confirmed {count(experts, 'judgement')}.")
-    if automatic and (not is_stored or last_run(source)) and options.method in judgements.method:
+    if automatic and study.run and options.method in judgements.method:
         sentences += [
             f"We inferred {count(automatic, 'judgement')} with cldf_iwsa, which builds on "
             "information-weighted sequence alignment (Dellert 2018), using the method "
@@ -46,6 +43,6 @@ def methods_text(
     if isinstance(cited := properties.get("dc:bibliographicCitation"), str):
         licence = properties.get("dc:license")
         paragraphs.append(f"Data: {cited}" + (f" Licence: {licence}" if licence else ""))
-    if len(steps := recorded_steps(source)) > 1:
+    if len(steps := [str(each.get("dc:description", "")) for each in study.records]) > 1:
         paragraphs.append("Steps, oldest first: " + " ".join(steps))
     return paragraphs

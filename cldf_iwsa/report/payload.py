@@ -6,15 +6,12 @@ from typing import Any
 import numpy as np
 
 from .._compute.arrays import Array, factorise
-from ..alignment.columns import columns_of
-from ..cognates.comparison import Comparison
+from ..cognates.study import Study
 from ..correspondences.attested import sounds_of
 from ..data.judgements import Judgements
+from ..data.traces import NO_SEGMENT
 from ..data.wordlist import Wordlist
-from ..formats.source import Source
-from ..options import CALIBRATED
 from ..pairwise.information import by_segment
-from ..phylogeny.api import language_distances, leaf_order
 from .colours import CLASSES, sound_class
 from .entries import Entries, list_entries
 from .evidence import NEAREST, disagreements, weigh_entries
@@ -25,16 +22,16 @@ _SHADING = (10, 70)
 _AUTOMATIC, _EXPERT, _UNJUDGED = range(3)
 
 
-def payload(
-    source: Source, judgements: Judgements, comparison: Comparison, is_stored: bool
-) -> dict[str, Any]:
-    wordlist, workers, options = source.wordlist, comparison.workers, comparison.options
-    order = leaf_order(wordlist, judgements)
-    order = np.append(order, np.setdiff1d(np.arange(len(wordlist.languages)), order))
-    columns = columns_of(wordlist, judgements, workers)
-    entries = list_entries(wordlist, judgements, columns, comparison.words, np.argsort(order))
+def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool) -> dict[str, Any]:
+    """`judged` are the languages with sets, in the order to show, and `distances` are theirs."""
+    comparison, judgements, source = study.comparison, study.judgements, study.source
+    wordlist, workers, options = study.selected, study.workers, study.options
+    order = np.append(judged, np.setdiff1d(np.arange(len(wordlist.languages)), judged))
+    shares = np.full((len(order), len(order)), np.nan)
+    shares[np.ix_(judged, judged)] = 1 - distances
+    entries = list_entries(wordlist, judgements, study.traces, comparison.words, np.argsort(order))
     evidence = weigh_entries(entries, comparison, workers)
-    experts = source.find_judgements("expert")
+    experts = study.find("expert")
     disputes = disagreements(entries, experts, comparison) if experts else []
     information = by_segment(wordlist, comparison.words, comparison.information)
     faint, full = np.nanpercentile(information, _SHADING) * 10
@@ -49,7 +46,7 @@ def payload(
         "reason": reason,
         "soundOfType": sound_of_type,
         "classOfType": np.array([sound_class(each) for each in wordlist.segment_types]),
-        "shared": _shares(wordlist, judgements) * 100,
+        "shared": shares * 100,
         **_entry_arrays(wordlist, judgements, entries),
         "nearest": evidence.nearest,
         "nearestProbability": evidence.nearest_probability * 100,
@@ -58,9 +55,12 @@ def payload(
         "rivalProbability": evidence.rival_probability * 100,
     }
     inferred = "These sets were inferred for this report, and are not stored in the dataset."
+    is_calibrated = comparison.method.gives_probabilities
+    similarity = f"the similarity by {options.method}, which is no probability"
+    title = source.package.properties.get("dc:title")
     return {
-        "title": title_of(source),
-        "notes": [*([] if is_stored else [inferred]), *source.notes],
+        "title": title if title and isinstance(title, str) else source.name,
+        "notes": [inferred] * is_for_the_page + source.notes,
         "figures": [
             ("languages", len(wordlist.languages)),
             ("concepts", len(wordlist.concepts)),
@@ -70,10 +70,8 @@ def payload(
             ("doubtful", int(judgements.doubt.sum())),
             ("forms unjudged", int((reason >= 0).sum())),
         ],
-        "methods": methods_text(source, judgements, options, is_stored),
-        "measure": "the probability of being cognate"
-        if options.method == CALIBRATED
-        else f"the similarity by {options.method}, which is no probability",
+        "methods": methods_text(study),
+        "measure": "the probability of being cognate" if is_calibrated else similarity,
         "languages": list(wordlist.languages.names),
         "languageOrder": order.tolist(),
         "concepts": list(wordlist.concepts.names),
@@ -87,27 +85,13 @@ def payload(
         "reasons": reasons,
         "nearestCount": NEAREST,
         "hasExperts": experts is not None,
-        "disagreements": [
-            {
-                "joins": each.joins,
-                "percent": round(each.probability * 100),
-                "few": each.few,
-                "many": each.many,
-                "sets": each.expert_sets,
-            }
-            for each in disputes
-        ],
+        "disagreements": [each._asdict() for each in disputes],
         "arrays": {name: _packed(values) for name, values in arrays.items()},
     }
 
 
-def title_of(source: Source) -> str:
-    title = source.package.properties.get("dc:title")
-    return title if title and isinstance(title, str) else source.name
-
-
 def _entry_arrays(wordlist: Wordlist, judgements: Judgements, entries: Entries) -> dict[str, Array]:
-    cells, offsets = entries.columns
+    cells, offsets = entries.traces
     form_start = np.repeat(wordlist.offsets[entries.form], np.diff(offsets))
     status = np.where(judgements.is_expert, _EXPERT, _AUTOMATIC)
     # An entry with no row takes the value that is appended last.
@@ -118,7 +102,7 @@ def _entry_arrays(wordlist: Wordlist, judgements: Judgements, entries: Entries) 
         "status": np.append(status, _UNJUDGED)[entries.row],
         "confidence": np.append(judgements.confidence.clip(0, 1) * 1000, np.nan)[entries.row],
         "doubt": np.append(judgements.doubt, False)[entries.row],
-        "cells": np.where(cells < 0, cells, cells - form_start),
+        "cells": np.where(cells < 0, NO_SEGMENT, cells - form_start),
         "cellStarts": offsets,
     }
 
@@ -131,13 +115,6 @@ def _reasons(wordlist: Wordlist, judgements: Judgements) -> tuple[list[str], Arr
         wordlist.unjudged.get(form, "the dataset has no judgement") for form in left.tolist()
     )
     return reasons, reason
-
-
-def _shares(wordlist: Wordlist, judgements: Judgements) -> Array:
-    languages, distances = language_distances(wordlist, judgements)
-    shares = np.full((len(wordlist.languages),) * 2, np.nan)
-    shares[np.ix_(languages, languages)] = 1 - distances
-    return shares
 
 
 def _packed(values: Array) -> tuple[str, str]:

@@ -13,9 +13,9 @@ from zlib import crc32
 
 import numpy as np
 
-from ..alignment.columns import NO_SEGMENT, trace
 from ..data.judgements import EXPERT, Judgements, Slice
 from ..data.morphemes import marked_morphemes
+from ..data.traces import trace
 from ..data.wordlist import GAP, Catalogue, Wordlist
 from ..formats.files.escapes import FORMULA_STARTS, as_text
 from ..formats.source import Source
@@ -53,10 +53,6 @@ def set_numbers(judgements: Judgements) -> dict[str, int]:
 def _numbers(ids: Sequence[str]) -> Sequence[int]:
     """The IDs themselves where EDICTOR can take them."""
     return [int(id_) for id_ in ids] if all(map(_NUMBER.fullmatch, ids)) else range(1, len(ids) + 1)
-
-
-def no_judgements() -> Judgements:
-    return Judgements.of_whole_forms(np.zeros(0, np.int64), [], EXPERT)
 
 
 def sets_header(judgements: Judgements) -> str:
@@ -121,7 +117,7 @@ def respell(cells: Sequence[str], old: Sequence[str], new: Sequence[str]) -> lis
     traced = trace(cells, old)
     if traced is None:
         return None
-    return [cell if n == NO_SEGMENT else new[n] for cell, n in zip(cells, traced, strict=True)]
+    return [cell if n < 0 else new[n] for cell, n in zip(cells, traced, strict=True)]
 
 
 def _units(

@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..cognates.study import Study
 from ..data.judgements import Judgements
 from ..errors import InputError
 from ..formats.files.tables import Table
 from ..formats.names import find_column, header_key
 from ..formats.sheets.long import read_flat
-from ..formats.source import Source
-from .edictor import Line, Unit, lines_of, no_judgements, respell, sets_header
+from .edictor import Line, Unit, lines_of, respell, sets_header
 
 _YES = ("yes", "y", "x", "true", "1")
 _NO = ("", "no", "n", "false", "0")
@@ -34,7 +35,7 @@ class Edited(NamedTuple):
     other_columns: list[str]
 
 
-def read_edits(source: Source, path: Path) -> Edited:
+def read_edits(study: Study, path: Path) -> Edited:
     table, _ = read_flat(path)
     if not (find_column(table.header, "check") and find_column(table.header, "id")):
         raise InputError(
@@ -43,7 +44,7 @@ def read_edits(source: Source, path: Path) -> Edited:
         )
     if not table.rows:
         raise InputError(f"{path} has no forms.")
-    judgements, lines = _exported(source, table)
+    judgements, lines = _exported(study, table)
     sets = sets_header(judgements)
     names = (*_FIXED, sets, "ALIGNMENT")
     columns = [_column(table, name) for name in names]
@@ -65,7 +66,7 @@ def read_edits(source: Source, path: Path) -> Edited:
     known = set(map(header_key, lines[0].cells))
     others = [n for n in table.header if header_key(n) not in known and any(table.column(n))]
     edits.sort(key=lambda edit: edit.unit[:2])
-    return Edited(judgements, edits, len(source.wordlist) - len(lines), others)
+    return Edited(judgements, edits, len(study.wordlist) - len(lines), others)
 
 
 def _column(table: Table, name: str) -> list[str]:
@@ -75,16 +76,16 @@ def _column(table: Table, name: str) -> list[str]:
     return table.column(header)
 
 
-def _exported(source: Source, table: Table) -> tuple[Judgements, list[Line]]:
+def _exported(study: Study, table: Table) -> tuple[Judgements, list[Line]]:
     """The judgements that the file was written from, and each of its rows as it was."""
     ids, checks = _column(table, "ID"), _column(table, "_CHECK")
     first_row: dict[str, int] = {}
     for row, id_ in enumerate(ids):
         if first_row.setdefault(id_, row) != row:
             raise table.error(row, f"the ID {id_} occurs twice.")
-    name, stale = source.path or source.name, []
-    for kind in (None, "expert", "inferred"):
-        judgements = source.find_judgements(kind) or no_judgements()
+    source, stale = study.source, []
+    name = source.path or source.name
+    for judgements in _exportable(study):
         line_of = {line.cells["ID"]: line for line in lines_of(source, judgements)}
         expected = [line_of[id_].cells["_CHECK"] if id_ in line_of else "unknown" for id_ in ids]
         if checks == expected:
@@ -103,6 +104,13 @@ def _exported(source: Source, table: Table) -> tuple[Judgements, list[Line]]:
         f"this form's set or alignment in {name} is not the one that was exported. "
         "Merge the file into the dataset that it was exported from.",
     )
+
+
+def _exportable(study: Study) -> Iterator[Judgements]:
+    for kind in (None, "expert", "inferred"):
+        yield study.find(kind) or Judgements.of()
+    if study.found:  # A `Result` shows its alignments, even if it was written without them.
+        yield study.aligned
 
 
 def _plain(cell: str) -> list[str]:

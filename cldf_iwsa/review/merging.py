@@ -1,25 +1,22 @@
 """Taking an expert's corrections back from EDICTOR."""
 
-import os
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count as count_from
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from .._compute.parallel import Workers, paused_collector
-from ..alignment.columns import judged_positions
-from ..alignment.repair import repaired
+from .._compute.parallel import paused_collector
 from ..alignment.sets import align_judgements
-from ..data.judgements import EXPERT, Judgements, Slice
-from ..data.wordlist import Wordlist
+from ..cognates.study import Studied, Study
+from ..data.judgements import EXPERT, Judgements
+from ..data.wordlist import GAP, Wordlist
 from ..errors import count, some
+from ..formats.cldf.provenance import new_record
 from ..formats.names import distinct_identifiers
-from ..formats.output import write_dataset
-from ..formats.source import Source, open_source
+from ..options import FilePath
 from .edictor import set_numbers
 from .edits import Edit, Edited, read_edits
 
@@ -38,27 +35,31 @@ class Move(NamedTuple):
     new: str | None
 
 
-class _Row(NamedTuple):
-    """A row of `Judgements`, in the order of its columns."""
+class Merged(Study):
+    """A dataset with an expert's corrections, which `write` stores.
 
-    form: int
-    cognateset: str
-    method: str
-    slice: Slice
-    alignment: str
-    confidence: float
-    doubt: bool
+    `changes` says what happened to each set that was touched, and `moves` lists the forms that
+    changed their set.
+    """
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Merged:
-    source: Source
-    judgements: Judgements
-    changes: dict[str, str]  # for each set that was touched, a key of `_SET_CHANGES`
-    moves: list[Move]
-    notes: list[str]
+    def __init__(
+        self, before: Study, judgements: Judgements, changes: dict[str, str], moves: list[Move],
+        notes: list[str],
+    ) -> None:  # fmt: skip
+        tally = Counter(changes.values())
+        confirmed = tally.pop("confirmed", 0)
+        description = (
+            f"Reviewed in EDICTOR, where {count(tally.total(), 'set')} changed and "
+            f"{confirmed:,} more were confirmed."
+        )
+        steps = [*before.steps, new_record(description, {})]
+        super().__init__(
+            before.source, before.workers, None, False, judgements, steps, before.start
+        )
+        self.found, self.changes, self.moves, self.notes = judgements, changes, moves, notes
 
     def summary(self) -> list[str]:
+        """What changed, in a few lines."""
         lines = []
         for change, words in _SET_CHANGES.items():
             if sets := [id_ for id_, each in self.changes.items() if each == change]:
@@ -74,31 +75,23 @@ class Merged:
             *self.notes,
         ]
 
-    def write(self, output: str | os.PathLike[str], force: bool = False) -> Path:
-        """Write the dataset with the merged judgements, and return its metadata file."""
-        tally = Counter(self.changes.values())
-        confirmed = tally.pop("confirmed", 0)
-        description = (
-            f"Reviewed in EDICTOR, where {count(tally.total(), 'set')} changed and "
-            f"{confirmed:,} more were confirmed."
-        )
-        return write_dataset(self.source, self.judgements, Path(output), description, {}, force)
-
 
 def merge(
-    source: Any, edited: str | os.PathLike[str], *, partial: bool = False, profile: Any = None
+    source: Studied, edited: FilePath, *, partial: bool = False, profile: FilePath | None = None
 ) -> Merged:
-    """Apply a file from `iwsa.export --format edictor`, since edited, to its dataset.
+    """Take corrections back from EDICTOR. Changed and confirmed sets become expert judgements.
 
-    Sets whose members or alignments changed, and confirmed ones, become expert judgements.
+    source: the dataset or the `Result` that was exported in the format `edictor`.
+    edited: that file, since edited. One from other words or other sets raises `InputError`.
+    partial, profile: as they were for the export.
     """
-    opened = open_source(source, partial, profile)
+    study = Study.open(source, None, partial, profile)
     with paused_collector():
-        return _apply(opened, read_edits(opened, Path(edited)))
+        return _apply(study, read_edits(study, Path(edited)))
 
 
-def _apply(source: Source, read: Edited) -> Merged:
-    wordlist, old = source.wordlist, read.judgements
+def _apply(study: Study, read: Edited) -> Merged:
+    wordlist, old = study.wordlist, read.judgements
     groups: dict[int, list[Edit]] = defaultdict(list)
     for edit in read.edits:
         groups[edit.number].append(edit)
@@ -106,37 +99,40 @@ def _apply(source: Source, read: Edited) -> Merged:
     shown = Counter(_old_set(old, edit) for edit in read.edits)
     ids = _set_ids(wordlist, old, groups)
 
-    rows = dict(enumerate(_rows(old)))
-    new_keys = count_from(len(old))
-    changes: dict[str, str] = {}
-    trusted: dict[str, dict[int, list[str]]] = {}
+    added = [edit.unit for edits in groups.values() for edit in edits if edit.unit.row is None]
+    rows = Judgements.joined(
+        old, Judgements.of([unit.form for unit in added], slice=[unit.slice for unit in added])
+    )
+    sets, methods, alignments = map(rows.listed, ("cognateset", "method", "alignment"))
+    new_rows, changes, trusted = count_from(len(old)), {}, dict[int, str]()
     for number, edits in groups.items():
         id_ = ids[number]
-        change = _change(edits, [_old_set(old, edit) for edit in edits], id_, shown[id_])
-        if change is None:
-            continue
-        changes[id_] = change
-        keys = [next(new_keys) if edit.unit.row is None else edit.unit.row for edit in edits]
-        for key, (unit, *_) in zip(keys, edits, strict=True):
-            row = rows.get(key) or _Row(unit.form, "", "", unit.slice, "", np.nan, False)
-            doubt = row.doubt and row.method == EXPERT and row.cognateset == id_
-            rows[key] = row._replace(cognateset=id_, method=EXPERT, confidence=np.nan, doubt=doubt)
-        if change != "confirmed":
-            trusted[id_] = _trusted_alignments(old, dict(zip(keys, edits, strict=True)))
-    for edit in unplaced:
-        if edit.unit.row is not None:
-            del rows[edit.unit.row]
-    _repair_alignments(wordlist, rows, trusted)
+        if change := _change(edits, [_old_set(old, edit) for edit in edits], id_, shown[id_]):
+            changes[id_] = change
+            own = {next(new_rows) if e.unit.row is None else e.unit.row: e for e in edits}
+            for row in own:
+                rows.doubt[row] &= methods[row] == EXPERT and sets[row] == id_
+                sets[row], methods[row], rows.confidence[row] = id_, EXPERT, np.nan
+            trusted |= {} if change == "confirmed" else _trusted_alignments(old, own)
+    kept = np.delete(np.arange(len(rows)), [e.unit.row for e in unplaced if e.unit.row is not None])
+    stale = np.array(
+        [r for r in kept.tolist() if changes.get(sets[r], "confirmed") != "confirmed"], int
+    )
+    rows = replace(rows, cognateset=sets, method=methods)
+    changed = replace(rows.take(stale), alignment=[trusted.get(row, "") for row in stale.tolist()])
+    mended = align_judgements(wordlist, changed, study.workers, keep=True)
+    for row, alignment in zip(stale.tolist(), mended.alignment, strict=True):
+        alignments[row] = alignment
+    merged = replace(rows, alignment=alignments).take(kept)
 
-    remaining = {row.cognateset for row in rows.values()}
+    remaining = set(merged.cognateset)
     changes |= {id_: "dissolved" for id_ in old.cognateset if id_ not in remaining}
     moves = [
         Move(wordlist.form_ids[edit.unit.form], _old_set(old, edit), ids.get(edit.number))
         for edit in read.edits
         if _old_set(old, edit) != ids.get(edit.number)
     ]
-    merged = _judgements(list(rows.values()))
-    return Merged(source, merged, changes, moves, _notes(wordlist, read, merged))
+    return Merged(study, merged, changes, moves, _notes(wordlist, read, merged))
 
 
 def _old_set(old: Judgements, edit: Edit) -> str | None:
@@ -178,55 +174,20 @@ def _set_ids(wordlist: Wordlist, old: Judgements, groups: dict[int, list[Edit]])
     return ids
 
 
-def _trusted_alignments(old: Judgements, edits: dict[int, Edit]) -> dict[int, list[str]]:
+def _trusted_alignments(old: Judgements, edits: dict[int, Edit]) -> dict[int, str]:
     """The rows of a changed set that are known to be aligned with each other."""
     origins = Counter(_old_set(old, edit) for edit in edits.values() if edit.unit.alignment)
     main = origins.most_common(1)[0][0] if origins else None
     widths = {len(edit.alignment) for edit in edits.values() if edit.is_realigned}
-    return {
-        key: edit.alignment
-        for key, edit in edits.items()
+    trusted = {
+        row: old.alignment[row].split()
+        if edit.unit.alignment and not edit.is_realigned
+        else edit.alignment
+        for row, edit in edits.items()
         if len(edit.alignment) in widths or (edit.unit.alignment and _old_set(old, edit) == main)
     }
-
-
-def _repair_alignments(
-    wordlist: Wordlist, rows: dict[int, _Row], trusted: dict[str, dict[int, list[str]]]
-) -> None:
-    members = defaultdict(list)
-    for key, row in rows.items():
-        if row.cognateset in trusted:
-            members[row.cognateset].append(key)
-    keys = [key for each in members.values() for key in each]
-    if not keys:
-        return
-    changed = replace(_judgements([rows[key] for key in keys]), alignment=[""] * len(keys))
-    fresh = dict(zip(keys, align_judgements(wordlist, changed, Workers()).alignment, strict=True))
-    segments = {
-        key: [wordlist.segment_types[wordlist.segments[position]] for position in positions]
-        for key, positions in zip(keys, judged_positions(wordlist, changed), strict=True)
-    }
-    for id_, own in members.items():
-        aligned = repaired(
-            {key: segments[key] for key in own},
-            trusted[id_],
-            {key: fresh[key].split() for key in own},
-        )
-        for key in own:
-            rows[key] = rows[key]._replace(alignment=" ".join(aligned.get(key, [])))
-
-
-def _rows(judgements: Judgements) -> list[_Row]:
-    columns = [getattr(judgements, name) for name in _Row._fields]
-    listed = (each.tolist() if isinstance(each, np.ndarray) else each for each in columns)
-    return [_Row(*cells) for cells in zip(*listed, strict=True)]
-
-
-def _judgements(rows: Sequence[_Row]) -> Judgements:
-    types = {"form": np.int64, "confidence": float, "doubt": bool}
-    columns: dict[str, Any] = {name: [getattr(row, name) for row in rows] for name in _Row._fields}
-    columns |= {name: np.array(columns[name], kind) for name, kind in types.items()}
-    return Judgements(**columns)
+    width = max(map(len, trusted.values()), default=0)
+    return {row: " ".join(cells + [GAP] * (width - len(cells))) for row, cells in trusted.items()}
 
 
 def _notes(wordlist: Wordlist, read: Edited, merged: Judgements) -> list[str]:

@@ -41,13 +41,8 @@ CREDIT = (
 def train_aligner(alignments: Iterable[Rows], seed: int = 0) -> Weights:
     """The weights under which pairs of rows of these alignments are most probable."""
     sequences, pairs, gold = _examples(alignments, np.random.default_rng(seed))
-    names = sorted(
-        {
-            name
-            for symbol in sequences.spelt.alphabet
-            for name, _ in features.describe(symbol).traits
-        }
-    )
+    described = map(features.describe, sequences.spelt.alphabet)
+    names = sorted({name for each in described for name, _ in each.traits})
     likenesses, prior = _likenesses(), _prior_scores()
     contexts = features.context_traits()
     shapes = (
@@ -110,14 +105,8 @@ def _likenesses() -> Array:
     manner, zone, voice = zip(
         *(features.articulation_of(head_sound(x)) for x in letters), strict=True
     )
-    groupings = (
-        letters,
-        features.letter_groups()[0],
-        manner,
-        zone,
-        zip(manner, zone, strict=True),
-        voice,
-    )
+    both = zip(manner, zone, strict=True)
+    groupings = letters, features.letter_groups()[0], manner, zone, both, voice
     groups = [factorise(grouping)[1] for grouping in groupings]
     distances = np.array([[chart_distance(a, b) for b in letters] for a in letters])
     graded = np.exp(-distances / 2), sound_similarities("pmi", letters) / 3

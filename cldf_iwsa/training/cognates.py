@@ -11,15 +11,15 @@ import numpy as np
 from .._compute.arrays import Array
 from .._compute.parallel import Workers
 from ..clustering import square, upgma_labels
-from ..cognates.comparison import encode_for
 from ..cognates.evaluation import misplaced
 from ..data.judgements import UNJUDGED
-from ..errors import InputError
+from ..errors import InputError, check_seed
 from ..methods.calibrated import evidence, graph, positions
 from ..methods.calibrated.confidence import confidence
 from ..methods.calibrated.examples import Examples, Lesson
 from ..methods.calibrated.parameters import Parameters
 from ..methods.calibrated.scorer import CalibratedScorer
+from ..methods.registry import REGISTRY
 from ..options import CALIBRATED, Options
 from ..pairwise.information import information_content
 from .networks import fit_network, fit_pair_network
@@ -47,6 +47,7 @@ def train(
 
     The networks are kept from seeing features whose names contain one of `hidden`.
     """
+    check_seed(seed)
     workers, random = workers or Workers(), np.random.default_rng(seed)
     cuts = [(each.cut(random, MOST_LANGUAGES), PAIRS_OF_A_WORDLIST) for each in wordlists]
     cuts += [
@@ -55,31 +56,19 @@ def train(
     in_family = Counter(each.family for each in wordlists)
     lessons = []
     for cut, wanted in cuts:
-        words = encode_for(cut.wordlist, _OPTIONS)
+        words = REGISTRY[CALIBRATED].encode(cut.wordlist, partial=False)
         # A family with many datasets counts for more, but not in proportion.
-        lessons.append(
-            Lesson(
-                words, cut.labels[words.spans.form], wanted, seed, in_family[cut.family] ** -0.25
-            )
-        )
+        importance = in_family[cut.family] ** -0.25
+        lessons.append(Lesson(words, cut.labels[words.spans.form], wanted, seed, importance))
     if sum(lesson.judged_pairs for lesson in lessons[: len(wordlists)]) < LEAST_PAIRS:
         raise InputError(
             f"Training needs at least {LEAST_PAIRS} judged pairs of words for the same concept."
         )
     parameters = Parameters.untrained(_count_prior(lessons[: len(wordlists)]))
-    jobs = [
-        (
-            lesson,
-            CalibratedScorer(
-                cut.wordlist,
-                lesson.words,
-                information_content(lesson.words),
-                parameters,
-                Workers(1),
-            ),
-        )
-        for (cut, _), lesson in zip(cuts, lessons, strict=True)
-    ]
+    jobs = []
+    for (cut, _), lesson in zip(cuts, lessons, strict=True):
+        encoded = lesson.words, information_content(lesson.words)
+        jobs.append((lesson, CalibratedScorer(cut.wordlist, *encoded, parameters, Workers(1))))
 
     def from_each(make: Callable[[Lesson, CalibratedScorer], Output], title: str) -> list[Output]:
         return list(workers.map(lambda job: make(*job), jobs, title))
@@ -89,8 +78,10 @@ def train(
             scorer.parameters = replace(scorer.parameters, **learnt)
         return scorer.parameters
 
-    def unseen(names: Sequence[str]) -> list[int]:
-        return [index for index, name in enumerate(names) if any(part in name for part in hidden)]
+    def unseen(features: Any) -> list[int]:
+        return [
+            n for n, name in enumerate(features._fields) if any(part in name for part in hidden)
+        ]
 
     examples, columns, lengths = zip(*from_each(Lesson.pair_examples, "Aligning"), strict=True)
     pairs = Examples.joined(examples)

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
 
 from .. import __version__
 from .._compute.parallel import Workers
 from ..cognates.evaluation import expert_labels
-from ..formats.source import Source, open_source
+from ..errors import InputError, did_you_mean
+from ..formats.source import Readable, Source, open_source
 from ..model import Model
 from ..options import CALIBRATED
 from .cognates import train
@@ -18,7 +18,7 @@ _CREDITS = {"title": "dc:title", "citation": "dc:bibliographicCitation", "licenc
 
 
 def train_model(
-    datasets: Sequence[Any], *, without_families: Collection[str] = (), seed: int = 0,
+    datasets: Sequence[Readable], *, without_families: Collection[str] = (), seed: int = 0,
     threads: int | None = None, progress: bool = False, hidden: Sequence[str] = (),
 ) -> Model:  # fmt: skip
     """Train the calibrated method on datasets with experts' judgements.
@@ -27,8 +27,11 @@ def train_model(
     `train`.
     """
     wordlists, credits = [], []
-    for source in map(open_source, datasets):
-        families = language_families(source)
+    sources = [(source, language_families(source)) for source in map(open_source, datasets)]
+    known = {family for _, families in sources for family in families.values()}
+    for name in sorted(set(without_families) - known):
+        raise InputError(f"No language is of the family {name!r}.{did_you_mean(name, known)}")
+    for source, families in sources:
         kept = [id_ for id_, family in families.items() if family not in without_families]
         if len(kept) > 1:
             main_family = Counter(families[id_] for id_ in kept).most_common(1)[0][0]
@@ -44,9 +47,7 @@ def train_model(
 
 def language_families(source: Source) -> dict[str, str]:
     """Each language's family. One that has none is taken to be of the dataset's largest."""
-    table = source.package.component("LanguageTable")
-    cells = table.cells("Family") if table else None
-    listed = dict(zip(table.ids("language"), cells, strict=True)) if table and cells else {}
+    listed = source.language_column("Family")
     named = Counter(filter(None, map(listed.get, source.wordlist.languages.ids)))
     largest = named.most_common(1)[0][0] if named else source.name
     return {id_: listed.get(id_) or largest for id_ in source.wordlist.languages.ids}

@@ -1,9 +1,7 @@
 """Sofroniev and Çöltekin's three ways to learn sound vectors from a wordlist."""
 
 import logging
-import math
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,21 +15,13 @@ from ..pairwise.pairs import Pairs, sample_same_concept
 from ..pairwise.words import encode
 from ..phonetics import sounds
 from ..phonetics.vectors import vector_name
+from .schedule import Schedule
 
 COGNATE_DISTANCE = 0.5
 MOST_COMPARED_PAIRS = 10_000_000
 LEAST_COUNT = 5
 # The paper's epochs suit its 800,000 segments. A short wordlist gets more, up to this much work.
 _PHON2VEC_EPOCHS, _LEAST_PHON2VEC_SEGMENTS = 5, 1_000_000
-
-
-class Schedule(NamedTuple):
-    epochs: int | None  # None: the method's own
-    seed: int
-    progress: bool
-
-    def epochs_for(self, usual: int, size: int, least: int) -> int:
-        return self.epochs or max(usual, math.ceil(least / size))
 
 
 def train_vectors(
@@ -55,13 +45,11 @@ def train_vectors(
     else:
         from . import sound_networks
 
+        cognates = None
         if method == "rnn":
             compared = sample_same_concept(words, MOST_COMPARED_PAIRS, np.random.default_rng(seed))
             cognates = _probable_cognates(sequences, compared.by_length(words))
-        weights = sound_networks.predict_neighbours(sequences, schedule)
-        if method == "rnn":
-            weights = sound_networks.translate(sequences, cognates, weights, schedule)
-        vectors = dict(enumerate(weights))
+        vectors = dict(enumerate(sound_networks.embed(sequences, cognates, schedule)))
     by_frequency = np.argsort(-np.bincount(symbols), kind="stable").tolist()
     return {vector_name(alphabet[s]): vectors[s] for s in by_frequency if s and s in vectors}
 

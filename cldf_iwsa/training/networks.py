@@ -44,7 +44,7 @@ def _perceptron(inputs: int, units: int) -> nn.Sequential:
 
 
 @contextmanager
-def _repeatable(seed: int) -> Iterator[None]:
+def repeatable(seed: int) -> Iterator[None]:
     threads = torch.get_num_threads()
     torch.set_num_threads(1)  # More are no faster at this size, and change the sums.
     try:
@@ -56,10 +56,7 @@ def _repeatable(seed: int) -> Iterator[None]:
 
 
 def _descend(
-    module: nn.Module,
-    logits_of: Callable[[int, int], torch.Tensor],
-    labels: Array,
-    weights: Array,
+    module: nn.Module, logits_of: Callable[[int, int], torch.Tensor], labels: Array, weights: Array
 ) -> None:
     """Minimise cross-entropy, on batches that are runs of the (already shuffled) examples."""
     targets = torch.from_numpy(labels.astype(np.float32))
@@ -85,14 +82,10 @@ def _descend(
 def fit_network(examples: Examples, seed: int, unseen: Sequence[int] = ()) -> Network:
     order = np.random.default_rng(seed).permutation(len(examples.labels))
     inputs = _Scaled(examples.features[order], unseen)
-    with _repeatable(seed):
+    with repeatable(seed):
         net = _perceptron(inputs.values.shape[1], UNITS)
-        _descend(
-            net,
-            lambda a, b: net(inputs.values[a:b]),
-            examples.labels[order],
-            examples.weights[order],
-        )
+        labels, weights = examples.labels[order], examples.weights[order]
+        _descend(net, lambda a, b: net(inputs.values[a:b]), labels, weights)
     return Network(_matrix(net[0], inputs.mean, inputs.spread), _matrix(net[2]), _matrix(net[4]))
 
 
@@ -113,7 +106,7 @@ def fit_pair_network(
     offsets = offsets_of(lengths[order]).tolist()
     owner = torch.from_numpy(np.repeat(np.arange(len(order)), lengths[order]))
     units = COLUMN_UNITS
-    with _repeatable(seed):
+    with repeatable(seed):
         column_layer = nn.Linear(columns.shape[1], units)
         net = _perceptron(pair_inputs.values.shape[1] + units, PAIR_UNITS)
 

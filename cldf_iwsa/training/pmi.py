@@ -4,6 +4,7 @@ python -m cldf_iwsa.training.pmi DATASET OUTPUT [--without LANGUAGE_ID ...]
 """
 
 import argparse
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +12,14 @@ import numpy as np
 from .. import __version__
 from .._compute.arrays import Array
 from .._compute.parallel import Workers
-from ..data.wordlist import GAP, Wordlist
+from ..data.wordlist import Wordlist
 from ..formats.files.archive import write_archive
 from ..formats.source import open_source
+from ..methods.calibrated.positions import CLASSES
 from ..methods.paper import learn_global_scores, unit_weights
 from ..methods.sound_scores import PMI_KIND
 from ..pairwise.words import encode
 from ..phonetics import sounds
-
-CLASSES = (GAP, *sounds.ASJP_CLASSES)
 
 
 def train_pmi(wordlist: Wordlist) -> Array:
@@ -41,7 +41,10 @@ if __name__ == "__main__":
     parser.add_argument("--without", nargs="+", default=[], metavar="LANGUAGE_ID")
     args = parser.parse_args()
     source = open_source(args.dataset)
-    wordlist = source.wordlist.select(set(source.wordlist.languages.ids) - set(args.without))
+    languages = source.wordlist.languages
+    wordlist = source.wordlist.select(
+        compress(languages.ids, ~languages.chosen(args.without, "language"))
+    )
     about = {
         "without": args.without,
         "trained by": f"cldf_iwsa {__version__}",

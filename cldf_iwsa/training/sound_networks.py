@@ -1,7 +1,6 @@
 """The two neural networks whose embedding layers become sound vectors."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -12,9 +11,8 @@ from .._compute.arrays import Array
 from .._compute.parallel import Workers
 from ..alignment.sequences import Sequences
 from ..pairwise.pairs import Pairs
-
-if TYPE_CHECKING:
-    from .embeddings import Schedule
+from .networks import repeatable
+from .schedule import Schedule
 
 EMBEDDING, HIDDEN, BATCH = 64, 128, 128
 _NN_EPOCHS, _LEAST_NN_EXAMPLES = 10, 1_000_000
@@ -22,9 +20,15 @@ _RNN_EPOCHS, _LEAST_RNN_EXAMPLES = 5, 30_000
 MOST_RNN_PAIRS = 120_000
 
 
-def predict_neighbours(sequences: Sequences, schedule: "Schedule") -> Array:
+def embed(sequences: Sequences, cognates: Pairs | None, schedule: Schedule) -> Array:
+    with repeatable(schedule.seed):
+        weights = _predict_neighbours(sequences, schedule)
+    with repeatable(schedule.seed):
+        return weights if cognates is None else _translate(sequences, cognates, weights, schedule)
+
+
+def _predict_neighbours(sequences: Sequences, schedule: Schedule) -> Array:
     """Embeddings that tell a segment's previous and next one. Symbol 0 is a word's edge."""
-    _prepare(schedule)
     alphabet, spelt, _ = sequences.spelt
     symbols, places = torch.from_numpy(spelt).long(), torch.from_numpy(np.flatnonzero(spelt))
     embedding = nn.Embedding(len(alphabet), EMBEDDING)
@@ -48,9 +52,8 @@ def predict_neighbours(sequences: Sequences, schedule: "Schedule") -> Array:
     return embedding.weight.detach().numpy()
 
 
-def translate(sequences: Sequences, pairs: Pairs, start: Array, schedule: "Schedule") -> Array:
+def _translate(sequences: Sequences, pairs: Pairs, start: Array, schedule: Schedule) -> Array:
     """The embeddings `start`, trained on in a network that turns a word into its cognate."""
-    _prepare(schedule)
     _, spelt, offsets = sequences.spelt
     random = np.random.default_rng(schedule.seed)
     both_ways = np.hstack([np.stack(pairs), np.stack(pairs[::-1])])
@@ -81,12 +84,6 @@ def translate(sequences: Sequences, pairs: Pairs, start: Array, schedule: "Sched
     return embedding.weight.detach().numpy()
 
 
-def _prepare(schedule: "Schedule") -> None:
-    torch.manual_seed(schedule.seed)
-    # Batches this small gain little from threads, and sums would depend on their number.
-    torch.set_num_threads(1)
-
-
 def _dense(inputs: int, outputs: int) -> nn.Linear:
     """A layer that starts as in Keras, which the paper used."""
     layer = nn.Linear(inputs, outputs)
@@ -97,7 +94,7 @@ def _dense(inputs: int, outputs: int) -> nn.Linear:
 
 def _fit(
     loss: Callable[[torch.Tensor], torch.Tensor], optimiser: torch.optim.Optimizer, examples: int,
-    epochs: int, schedule: "Schedule", title: str,
+    epochs: int, schedule: Schedule, title: str,
 ) -> None:  # fmt: skip
     def run_epoch(_: int) -> None:
         for batch in torch.randperm(examples).split(BATCH):

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from .._compute.arrays import Array
 from ..errors import InputError
-from ..formats.files.destination import check_file, new_file
+from ..formats.files.destination import new_file
 from ..phonetics.sounds import head_sound
 
 FORMATS = ("svg", "png", "pdf")
@@ -16,10 +16,9 @@ MOST_SOUNDS = 120
 _COLOURS = {"vowel": "#b3261e", "consonant": "#1a4f8b"}
 
 
-def check_plot(path: Path, force: bool) -> None:
+def check_plot(path: Path) -> None:
     if path.suffix.lower()[1:] not in FORMATS:
         raise InputError(f"{path}: a plot's name must end in one of .{', .'.join(FORMATS)}.")
-    check_file(path, force)
 
 
 def plot_sounds(vectors: Mapping[str, Array], path: Path, force: bool) -> None:

@@ -78,11 +78,8 @@ def affixed(judged: Judged, random: np.random.Generator) -> Judged:
     stems = list(map(wordlist.segments_of, forms.tolist()))
     segments = list(stems)
     for source in random.choice(concept, 3):
-        length, is_suffix, mark = (
-            random.integers(2, 5),
-            random.random() < 0.7,
-            ["+"] * random.integers(2),
-        )
+        length, is_suffix = random.integers(2, 5), random.random() < 0.7
+        mark = ["+"] * random.integers(2)
         affixes = {
             language[i]: stems[i][-length:] for i in range(len(forms)) if concept[i] == source
         }

@@ -44,7 +44,7 @@ def carry_over(package: Package, metadata: Json, folder: Path) -> None:
         component = _read(package, package.dataset.tablegroup.tabledict[url])
         mend_table(component, description)
         if component.table.changed:
-            dialects[url] = _rewrite(component, description, folder / url)
+            dialects[url] = _rewrite(package, component, description, folder / url)
         else:
             _copy(package, url, folder)
     if package.folder is None:
@@ -75,7 +75,7 @@ def _read(package: Package, spec: csvw.Table) -> Component:
     return Component(spec, Table(url, header, [], [], changed=True))
 
 
-def _rewrite(component: Component, description: Json, path: Path) -> Json:
+def _rewrite(package: Package, component: Component, description: Json, path: Path) -> Json:
     """Write a table as plain CSV, and return its new dialect."""
     spec, table = component.spec, component.table
     titles = titles_of(spec)
@@ -83,8 +83,8 @@ def _rewrite(component: Component, description: Json, path: Path) -> Json:
     write_rows(path, [titles.get(name) or name for name in table.header], table.rows)
     if table.comments:
         description["notes"] = [*spec.notes, *({"rdfs:comment": text} for text in table.comments)]
-    dialect = spec.dialect or spec._parent.dialect
-    trim = {"trim": dialect.trim} if dialect and dialect.trim != "false" else {}
+    dialect = package.dialect(spec)
+    trim = {"trim": dialect.trim} if dialect.trim != "false" else {}
     description["dialect"] = {**schema.PLAIN_CSV, **trim}
     return description["dialect"]
 

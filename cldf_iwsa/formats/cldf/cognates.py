@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from ...data.judgements import EXPERT, Judgements, Slice
-from ...data.morphemes import marked_morphemes
+from ...data.judgements import COLUMNS, Judgements, Slice
+from ...data.morphemes import marked_morphemes, syllables
 from ...data.wordlist import MAX_SEGMENTS, Wordlist
-from ...phonetics.sounds import is_boundary, parse
+from ...phonetics.sounds import is_boundary
 from .forms import split_segments
 from .package import Component, Package
 from .schema import FORMER_ROLE, GENERATOR
@@ -24,15 +24,8 @@ def judgement_tables(package: Package) -> Iterator[Component]:
     specs = (*package.specs("CognateTable"), *package.specs("CognateTable", FORMER_ROLE)[::-1])
     yield from map(package.read, specs)
     forms = package.component("FormTable")
-    if (
-        forms
-        and forms.declared("cognatesetReference")
-        or (
-            forms
-            and forms.declared("Cognacy")
-            and all(t.common_props.get("dc:creator") == GENERATOR for t in specs)
-        )
-    ):
+    are_ours = all(spec.common_props.get("dc:creator") == GENERATOR for spec in specs)
+    if forms and (forms.declared("cognatesetReference") or forms.declared("Cognacy") and are_ours):
         yield forms
 
 
@@ -49,13 +42,11 @@ def all_expert_rows(tables: Iterable[Judgements]) -> Judgements | None:
             continue
         newer = set(zip(found.form.tolist(), found.cognateset, strict=True))
         recurring = sum(
-            row in newer for row in zip(rows.form.tolist(), rows.cognateset, strict=True)
+            map(newer.__contains__, zip(rows.form.tolist(), rows.cognateset, strict=True))
         )
         if 2 * recurring < len(rows):
-            rows, taken = (
-                rows.take(np.flatnonzero(~np.isin(rows.form, found.form))),
-                set(found.cognateset),
-            )
+            rows = rows.take(np.flatnonzero(~np.isin(rows.form, found.form)))
+            taken = set(found.cognateset)
             sets = [f"{set_}-earlier" if set_ in taken else set_ for set_ in rows.cognateset]
             found = Judgements.joined(found, replace(rows, cognateset=sets))
     return found
@@ -76,34 +67,22 @@ def read_judgements(rows: Component, forms: Component, wordlist: Wordlist) -> Ju
         return rows.cells(term) or [""] * count
 
     sets = rows.first_items("cognatesetReference") or optional("Cognacy")
-    separator = rows.separator("alignment") or " "
-    judgements = Judgements(
-        form,
-        sets,
-        [_method(name) for name in optional("Cognate_Detection_Method")],
-        [()] * count if in_forms else _slices(rows, forms, form.tolist(), wordlist),
-        [cell and " ".join(split_segments(cell, separator)) for cell in optional("alignment")],
-        np.array([_number(cell) for cell in optional("Confidence")]),
-        np.array([cell.lower() in ("true", "1", "yes") for cell in optional("Doubt")], bool),
-    )
+    columns: dict[str, Any] = {"cognateset": sets}
+    columns["slice"] = [()] * count if in_forms else _slices(rows, forms, form.tolist(), wordlist)
+    for name, column in COLUMNS.items():
+        term = column.term or column.header
+        if name not in columns and (cells := rows.cells(term)):
+            if "separator" in column.csvw:
+                separator = rows.separator(term) or " "
+                cells = [cell and " ".join(split_segments(cell, separator)) for cell in cells]
+            columns[name] = list(map(column.parse, cells))
+    judgements = Judgements.of(form, **columns)
     # A dataset may code the same morphemes twice, broadly and finely; the broad sets are cognacy.
     kept = [
         bool(set_) and (not coding or "broad" in coding)
         for set_, coding in zip(sets, optional("Cognate_Coding"), strict=True)
     ]
     return judgements if all(kept) else judgements.take(np.flatnonzero(kept))
-
-
-def _method(name: str) -> str:
-    return EXPERT if name.lower() in ("", EXPERT, "manual") else name
-
-
-def _number(cell: str) -> float:
-    try:
-        number = float(cell) if cell else np.nan
-    except ValueError:  # Some datasets have a Confidence column of their own, in words or grades.
-        return np.nan
-    return number if 0 <= number <= 1 else np.nan
 
 
 def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordlist) -> list[Slice]:
@@ -123,7 +102,7 @@ def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordli
     is_ours = rows.spec.common_props.get("dc:creator") == GENERATOR and not by_index
     morphemes = {f: marked_morphemes(wordlist.segments_of(f)) for f in set(form) if not is_ours}
     if not any(map(is_boundary, wordlist.segment_types)):
-        morphemes = {f: _syllables(wordlist.segments_of(f)) for f in morphemes}
+        morphemes = {f: syllables(wordlist.segments_of(f)) for f in morphemes}
     within_morphemes = sum(
         max(each) <= len(morphemes.get(f, ()))
         for each, f in zip(numbers, form, strict=True)
@@ -133,7 +112,7 @@ def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordli
     counts_morphemes = by_index or within_morphemes > 0.9 * sum(map(bool, numbers))
     for each, f in zip(numbers, form, strict=True) if counts_morphemes else ():
         if each and max(each) - base >= len(morphemes[f]):
-            morphemes[f] = _syllables(wordlist.segments_of(f))
+            morphemes[f] = syllables(wordlist.segments_of(f))
     segment_cells, separator = forms.raw_cells("segments"), forms.separator("segments") or " "
     slices = []
     for row, (each, f) in enumerate(zip(numbers, form, strict=True)):
@@ -149,19 +128,6 @@ def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordli
             )
         slices.append(tuple(p for number in each for p in items[number - base]) if items else ())
     return slices
-
-
-def _syllables(segments: Sequence[str]) -> list[Slice]:
-    """Morphemes as LingPy counts them where marks are missing: each tone ends one too."""
-    found: list[Slice] = []
-    for morpheme in marked_morphemes(segments):
-        ends = (n for n, place in enumerate(morpheme, 1) if _ends_in_a_tone(segments[place]))
-        found += (morpheme[a:b] for a, b in pairwise(sorted({0, *ends, len(morpheme)})))
-    return found
-
-
-def _ends_in_a_tone(segment: str) -> bool:
-    return any(sound.kind == "tone" for sound in parse(segment)[-1:])
 
 
 def _numbers(rows: Component, row: int, cell: str) -> list[int]:
@@ -183,3 +149,24 @@ def listed_items(cell: str, separator: str) -> list[Slice]:
         items.append(tuple(range(position, position + size)))
         position += size + (separator.strip() == "+")
     return items
+
+
+def slice_cells(table: Component, forms: list[int], slices: Sequence[Slice]) -> list[str]:
+    if not any(slices):
+        return [""] * len(forms)
+    segments = table.raw_cells("segments")
+    separator = table.separator("segments") or " "
+    known: dict[tuple[str, Slice], str] = {}
+    for key in zip(map(segments.__getitem__, forms), slices, strict=True):
+        if key not in known:
+            items = listed_items(key[0], separator)
+            known[key] = _as_ranges(
+                [n for n, item in enumerate(items, 1) if not set(item).isdisjoint(key[1])]
+            )
+    return [known[segments[form], part] for form, part in zip(forms, slices, strict=True)]
+
+
+def _as_ranges(numbers: list[int]) -> str:
+    starts = [number for number in numbers if number - 1 not in numbers]
+    stops = [number for number in numbers if number + 1 not in numbers]
+    return " ".join(f"{start}:{stop}" for start, stop in zip(starts, stops, strict=True))

@@ -1,14 +1,15 @@
 """CLDF datasets made from a wordlist: its characters as a StructureDataset, and its tree."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ... import __version__
 from ..._compute.arrays import Array
 from ..files.tables import write_rows
 from ..names import distinct_identifiers
 from . import schema
 from .package import write_metadata
+from .provenance import add_records, new_record
 from .schema import Json
 
 Columns = Mapping[str, Sequence[object]]
@@ -62,14 +63,12 @@ _CREDITS = ("dc:title", "dc:bibliographicCitation", "dc:license", "dcat:accessUR
 
 def cldf_ids(ids: Sequence[str]) -> list[str]:
     """The dataset's own language IDs, if CLDF allows them all."""
-    is_valid = all(
-        id_.isascii() and id_.replace("_", "a").replace("-", "a").isalnum() for id_ in ids
-    )
+    is_valid = all(re.fullmatch("[A-Za-z0-9_-]+", id_) for id_ in ids)
     return list(ids) if is_valid else distinct_identifiers(ids, "language")
 
 
 def write_structure_dataset(
-    folder: Path, languages: Columns, parameters: Columns, cells: Array, origin: Json, about: str
+    folder: Path, languages: Columns, parameters: Columns, cells: Array, about: Json
 ) -> None:
     """`cells` has the ASCII code of 0, 1 or ? for each language and parameter."""
     ids = parameters["ID"]
@@ -85,18 +84,18 @@ def write_structure_dataset(
         _write_table(folder, "ParameterTable", parameters),
         _write_table(folder, "CodeTable", codes),
     ]
-    _describe_dataset(folder, "StructureDataset", tables, origin, about)
+    _describe_dataset(folder, "StructureDataset", tables, about)
 
 
 def write_tree_dataset(
-    folder: Path, languages: Columns, newick: str, is_rooted: bool, origin: Json, about: str
+    folder: Path, languages: Columns, newick: str, is_rooted: bool, about: Json
 ) -> None:
     (folder / "tree.nwk").write_text(newick + "\n", encoding="utf-8")
     media = {"ID": ["tree"], "Media_Type": ["text/x-nh"], "Download_URL": ["tree.nwk"]}
     trees = {
         "ID": ["tree"],
         "Name": ["1"],  # In a Newick file, a tree's name is its number.
-        "Description": [about],
+        "Description": [about["prov:wasGeneratedBy"][-1]["dc:description"]],
         "Tree_Is_Rooted": ["Yes" if is_rooted else "No"],
         "Tree_Type": ["summary"],
         "Tree_Branch_Length_Unit": ["change"],
@@ -104,7 +103,7 @@ def write_tree_dataset(
     }
     contents = {"LanguageTable": languages, "MediaTable": media, "TreeTable": trees}
     tables = [_write_table(folder, name, columns) for name, columns in contents.items()]
-    _describe_dataset(folder, "Generic", tables, origin, about)
+    _describe_dataset(folder, "Generic", tables, about)
 
 
 def _write_values(
@@ -136,22 +135,15 @@ def _describe(component: str, header: Iterable[str]) -> Json:
     return schema.table(_FILES[component], component, columns, references)
 
 
-def _describe_dataset(
-    folder: Path, module: str, tables: list[Json], origin: Json, about: str
-) -> None:
-    """`origin` is the wordlist's metadata, whose credit and licence go with its data."""
-    name = f"{module}-metadata.json"
-    metadata = schema.dataset(module, tables)
-    if credits := {key: origin[key] for key in _CREDITS if key in origin}:
-        metadata["prov:wasDerivedFrom"] = [credits]
-    metadata["prov:wasGeneratedBy"] = [
-        *schema.our_records(origin),
-        {
-            "dc:title": schema.GENERATOR,
-            "dc:hasVersion": __version__,
-            "dc:format": schema.FORMAT_VERSION,
-            "dc:description": about,
-            "dc:hasPart": sorted([name, *(path.name for path in folder.iterdir())]),
-        },
-    ]
-    write_metadata(folder / name, metadata)
+def derived_from(origin: Json, records: Sequence[Json], description: str) -> Json:
+    """What a derived dataset says of itself. The wordlist's credit and licence go with its data."""
+    credits = {key: origin[key] for key in _CREDITS if key in origin}
+    steps = [{key: each[key] for key in each if key != "dc:hasPart"} for each in records]
+    derived = {"prov:wasDerivedFrom": [credits]} if credits else {}
+    return {**derived, "prov:wasGeneratedBy": [*steps, new_record(description)]}
+
+
+def _describe_dataset(folder: Path, module: str, tables: list[Json], about: Json) -> None:
+    path, metadata = folder / f"{module}-metadata.json", schema.dataset(module, tables) | about
+    add_records(metadata, metadata.pop("prov:wasGeneratedBy"), path)
+    write_metadata(path, metadata)

@@ -10,9 +10,8 @@ from pathlib import Path
 import csvw
 
 from ...data.wordlist import NO_SEGMENTS, NOT_IPA, Wordlist
-from ...errors import InputError
+from ...errors import InputError, listed
 from ...phonetics import segmentation
-from ..names import listed
 from . import schema
 from .package import Component, Package
 
@@ -78,9 +77,8 @@ def _names(
     ids = catalogue.ids(what)
     if missing := set(references).difference(ids, [""]):
         row = next(row for row, id_ in enumerate(references) if id_ in missing)
-        raise forms.table.error(
-            row, f"the {what} {references[row]!r} is not in {catalogue.spec.url}."
-        )
+        cause = f"the {what} {references[row]!r} is not in {catalogue.spec.url}."
+        raise forms.table.error(row, cause)
     return dict(zip(ids, catalogue.cells("name") or ids, strict=True))
 
 
@@ -174,7 +172,7 @@ def _add_column(forms: Component, name: str, term: str | None = None, **more: st
     columns = forms.spec.tableSchema.columns
     while name in (*forms.table.header, *(column.header for column in columns)):
         name += "_"
-    column = csvw.Column.fromvalue(schema.column(name, term, **more))
-    column._parent = forms.spec.tableSchema
+    optional = {"required": False} if forms.spec.tableSchema.inherit("required") else {}
+    column = csvw.Column.fromvalue(schema.column(name, term, **more, **optional))
     columns.insert(sum(not each.virtual for each in columns), column)
     return column

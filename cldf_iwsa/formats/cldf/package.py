@@ -159,6 +159,11 @@ class Package:
         places = (os.path.realpath(self.folder / name) for name in (url, url + ".zip"))
         return all(Path(place).is_relative_to(root) for place in places)
 
+    def stored(self, name: str) -> Path | None:
+        """A file beside the metadata, if it is there."""
+        is_ours = self.metadata_path and self.holds(name) and self.locate(name).is_file()
+        return self.locate(name) if is_ours else None
+
     @property
     def bibliography(self) -> str:
         named = self.properties.get("dc:source")
@@ -171,12 +176,14 @@ class Package:
         specs = self.specs(name)
         return self.read(specs[0]) if specs else None
 
+    def dialect(self, spec: csvw.Table) -> Dialect:
+        return spec.dialect or self.dataset.tablegroup.dialect or Dialect()
+
     def read(self, spec: csvw.Table) -> Component:
         url = str(spec.url)
         if url not in self.tables:
-            dialect = spec.dialect or self.dataset.tablegroup.dialect or Dialect()
             header = [column.header for column in spec.tableSchema.columns if not column.virtual]
-            table = self.tables[url] = read_declared(self.locate(url), dialect, header)
+            table = self.tables[url] = read_declared(self.locate(url), self.dialect(spec), header)
             # The file may head a column with its title, or with its name in another case.
             named = {title: name for name, title in titles_of(spec).items()}
             table.header = [n if n in header else named.get(n, n) for n in table.header]

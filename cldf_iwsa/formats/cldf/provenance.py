@@ -1,47 +1,50 @@
-"""How a dataset's sets were made, by what its metadata records."""
+"""The record that each command leaves in a dataset's metadata."""
 
 import json
-from dataclasses import fields
-from typing import Any
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from ...data.judgements import Judgements
-from ...errors import InputError
-from ...options import ALIGNERS, Options
-from ..source import Source
-from .schema import our_records
+from ... import __version__
+from .schema import GENERATOR, Json
 
-
-def last_run(source: Source) -> dict[str, Any]:
-    """What the last detection run recorded of its options; nothing if there was none."""
-    for record in reversed(our_records(source.package.properties)):
-        try:
-            recorded = json.loads(record["prov:used"]["rdf:value"])
-            if "method" in recorded and "cluster" in recorded:
-                return dict(recorded)
-        except (KeyError, TypeError, ValueError) as error:
-            raise _damaged(source, error) from None
-    return {}
+FORMAT_VERSION = 1
+CITATION = (
+    "Dellert, Johannes. 2018. Combining information-weighted sequence alignment and sound "
+    "correspondence models for improved cognate detection. Proceedings of COLING 2018. "
+    f"As implemented and extended in cldf_iwsa {__version__}."
+)
 
 
-def recorded_options(source: Source, judgements: Judgements | None) -> Options:
-    """The options of the last detection run, or else the defaults, for these judgements' units."""
-    recorded = last_run(source)
-    chosen = {each.name: recorded[each.name] for each in fields(Options) if each.name in recorded}
-    if judgements is not None:
-        chosen["partial"] = judgements.is_by_morpheme
-    try:
-        # A scorer's file is not part of the dataset, and nothing outside its folder is read.
-        if chosen.get("scorer") not in ALIGNERS:
-            chosen.pop("scorer", None)
-        return Options(**chosen)
-    except (InputError, TypeError) as error:
-        raise _damaged(source, error) from None
+def new_record(description: str, options: Mapping[str, object] | None = None) -> Json:
+    about = {"dc:hasVersion": __version__, "dc:format": FORMAT_VERSION}
+    record: Json = {"dc:title": GENERATOR, **about, "dc:description": description}
+    if options is not None:
+        record["prov:used"] = {"dc:title": "options", "rdf:value": json.dumps(options)}
+        record["dc:bibliographicCitation"] = CITATION
+    return record
 
 
-def _damaged(source: Source, error: Exception) -> InputError:
-    return InputError(f"{source.path}: the recorded options are damaged: {error}")
+def add_records(metadata: Json, records: Sequence[Json], file: Path) -> None:
+    """The last record lists the files beside the metadata `file`, which --force may replace."""
+    files = {p.relative_to(file.parent).as_posix() for p in file.parent.rglob("*") if p.is_file()}
+    last = {**records[-1], "dc:hasPart": sorted({file.name, *files})}
+    metadata["prov:wasGeneratedBy"] = [*_all_records(metadata), *records[:-1], last]
 
 
-def recorded_steps(source: Source) -> list[str]:
-    """A sentence for each command that has written to the dataset, oldest first."""
-    return [str(each.get("dc:description", "")) for each in our_records(source.package.properties)]
+def _all_records(metadata: Json) -> list[object]:
+    records = metadata.get("prov:wasGeneratedBy", [])
+    return records if isinstance(records, list) else [records]
+
+
+def our_records(metadata: Json) -> list[Json]:
+    """What this package recorded in a dataset's metadata, oldest first."""
+    records = _all_records(metadata)
+    return [
+        each for each in records if isinstance(each, dict) and each.get("dc:title") == GENERATOR
+    ]
+
+
+def last_run(records: Sequence[Json]) -> Json:
+    """The options of the last detection run; nothing if there was none."""
+    used = (json.loads(record["prov:used"]["rdf:value"]) for record in reversed(records))
+    return dict(next((each for each in used if "method" in each and "cluster" in each), {}))

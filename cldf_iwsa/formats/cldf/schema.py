@@ -3,7 +3,6 @@
 from typing import Any
 
 TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
-FORMAT_VERSION = 1
 GENERATOR = "cldf_iwsa"
 # What a table or a column was before our tables took its CLDF role; a dataset has one of each.
 FORMER_ROLE = "dc:type"
@@ -46,10 +45,3 @@ def dataset(module: str, tables: list[Json]) -> Json:
         "dc:conformsTo": TERMS + module,
         "tables": tables,
     }
-
-
-def our_records(metadata: Json) -> list[Json]:
-    """What this package recorded in a dataset's metadata, oldest first."""
-    records = metadata.get("prov:wasGeneratedBy", [])
-    listed = records if isinstance(records, list) else [records]
-    return [each for each in listed if isinstance(each, dict) and each.get("dc:title") == GENERATOR]

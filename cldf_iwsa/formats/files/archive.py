@@ -15,7 +15,7 @@ from ...errors import InputError
 from .destination import new_file
 from .zips import read_members
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DESCRIPTION = "description.json"
 
 

@@ -4,14 +4,13 @@ A run writes into a hidden workspace beside its target, and moves the result int
 It holds a lock on the workspace, so a later run can tell what a killed one left behind.
 """
 
-import ctypes
 import errno
 import glob
 import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -19,10 +18,12 @@ from ...errors import InputError
 
 _NEW, _EARLIER = "new", "earlier"
 _RANDOM_BYTES = 4
-_AT_FDCWD, _EXCHANGE = -100, 2  # Linux's RENAME_EXCHANGE and macOS's RENAME_SWAP are both 2.
 
 
-def check_file(target: Path, force: bool) -> None:
+def check_file(target: Path, force: bool, inputs: Iterable[Path | None] = ()) -> None:
+    """Refuse, before any work is done, a file that could not be written or would harm another."""
+    if target.exists() and any(path and path.exists() and path.samefile(target) for path in inputs):
+        raise InputError(f"{target} is the input, which is never changed. Name another file.")
     if target.is_dir():
         raise InputError(f"{target} is a folder. Name a file.")
     if target.exists() and not target.is_file():
@@ -76,8 +77,6 @@ def new_folder(target: Path, force: bool) -> Iterator[Path]:
         if force and place.exists():
             for path in draft.rglob("*"):
                 _flush(path)
-            if _exchange(draft, place):
-                return
             with suppress(FileNotFoundError):  # Another run has just moved it.
                 place.rename(workspace / _EARLIER)
         with suppress(OSError):  # Windows renames nothing onto a folder, even an empty one.
@@ -164,13 +163,3 @@ def _flush(path: Path) -> None:
     if path.is_file():
         with path.open("rb+") as file:
             os.fsync(file.fileno())
-
-
-def _exchange(first: Path, second: Path) -> bool:
-    """Swap two folders in one step, where the system and the disk can. `os` has no such call."""
-    if sys.platform == "win32":
-        return False
-    libc, a, b = ctypes.CDLL(None), os.fsencode(first), os.fsencode(second)
-    if hasattr(libc, "renameat2"):
-        return libc.renameat2(_AT_FDCWD, a, _AT_FDCWD, b, _EXCHANGE) == 0
-    return hasattr(libc, "renamex_np") and libc.renamex_np(a, b, _EXCHANGE) == 0

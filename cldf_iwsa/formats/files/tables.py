@@ -161,10 +161,8 @@ def read_declared(path: Path, dialect: Dialect, declared_header: list[str]) -> T
         first = next((place for place, row in enumerate(rows) if "".join(row).strip()), None)
         if first is None:
             return Table(str(path), declared_header, [], [], True)
-        header, start = (
-            [cell.strip() for cell in rows[first]],
-            first + (dialect.headerRowCount or 1),
-        )
+        header = [cell.strip() for cell in rows[first]]
+        start = first + (dialect.headerRowCount or 1)
         is_tidy = header == rows[0]
     table = make_table(str(path), header, rows[start:], numbers[start:])
     table.comments = [dialect.delimiter.join(row) for row in skipped]

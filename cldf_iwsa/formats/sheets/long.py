@@ -9,23 +9,17 @@ from itertools import compress, zip_longest
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError
+from ...errors import InputError, listed
 from ..cldf import schema
 from ..cldf.package import Package
 from ..files.tables import Table, make_table, read_text, split_sheet, stored_file
-from ..names import distinct_identifiers, find_column, header_key, listed, unify_spellings
+from ..names import distinct_identifiers, find_column, header_key, unify_spellings
 
 # For each column that we use: its name in CLDF, then the headers that mean it, best first.
 _HEADERS = {
     "ID": ("id",),
     "Language_ID": (
-        "languageid",
-        "doculect",
-        "language",
-        "taxon",
-        "taxa",
-        "doculects",
-        "languages",
+        *("languageid", "doculect", "language", "taxon", "taxa", "doculects", "languages"),
     ),
     "Parameter_ID": ("parameterid", "concept", "gloss", "concepts", "meaning", "conceptid"),
     "Form": ("ipa", "form", "transcription", "value", "counterpart", "word", "entry"),
@@ -119,12 +113,9 @@ def as_package(
     """
     _drop_empty_columns(table)
     asides = _take_asides(table)
-    remarks = [f"Rows with only one cell, kept as comments: {listed(map(str, asides))}."] * bool(
-        asides
-    )
-    columns = _describe_columns(
-        table, has_sources=bool(folder and stored_file(folder / "sources.bib"))
-    )
+    aside_rows = f"Rows with only one cell, kept as comments: {listed(map(str, asides))}."
+    remarks = [aside_rows] if asides else []
+    columns = _describe_columns(table, bool(folder and stored_file(folder / "sources.bib")))
     if "Segments" in table.header:
         cells = table.raw_column("Segments")
         if (tidy := list(map(" ".join, map(str.split, cells)))) != cells:
@@ -173,10 +164,8 @@ def _take_asides(table: Table) -> dict[int, str]:
         return {}
     rows = zip(table.numbers, table.rows, is_form, strict=True)
     asides = {number: "".join(row) for number, row, kept in rows if not kept}
-    table.rows, table.numbers = (
-        [*compress(table.rows, is_form)],
-        [*compress(table.numbers, is_form)],
-    )
+    table.rows = [*compress(table.rows, is_form)]
+    table.numbers = [*compress(table.numbers, is_form)]
     return asides
 
 

@@ -3,14 +3,14 @@
 import numpy as np
 
 from ..._compute.arrays import Array
-from ..._compute.jit import kernel
+from ..._compute.jit import kernel, slots
 from .network import ROWS, Network, logistic, predict, scratch_for
 
 DOUBT_BELOW = 0.7
-FEATURES = (
-    "size", "mean inside", "best inside", "expected inside", "mean of the rival",
-    "size of the rival", "expected in the rival", "best outside", "expected outside", "words",
-    "set's mean inside", "set's expected in a rival", "larger rival", "share of the expected",
+FEATURES = slots(
+    "size", "mean_inside", "best_inside", "expected_inside", "rival_mean", "rival_size",
+    "expected_in_rival", "best_outside", "expected_outside", "words", "set_mean_inside",
+    "set_expected_in_rival", "larger_rival", "expected_share",
 )  # fmt: skip
 
 
@@ -20,10 +20,8 @@ def as_if_calibrated(distances: Array, best_threshold: float) -> Array:
     bent = np.empty_like(distances)
     for i in range(len(distances)):
         for j in range(len(distances)):
-            far, near = (
-                distances[i, j] * (1 - best_threshold),
-                (1 - distances[i, j]) * best_threshold,
-            )
+            far = distances[i, j] * (1 - best_threshold)
+            near = (1 - distances[i, j]) * best_threshold
             bent[i, j] = 0.55 * far * far / (0.55 * far * far + 0.45 * near * near)
     return bent
 
@@ -31,7 +29,7 @@ def as_if_calibrated(distances: Array, best_threshold: float) -> Array:
 @kernel
 def confidence(distances: Array, labels: Array, network: Network) -> tuple[Array, Array]:
     """The confidence and `FEATURES` of a concept's words. A set's label is one of its words."""
-    count = len(labels)
+    count, at = len(labels), FEATURES
     features = np.zeros((count + ROWS, len(FEATURES)), np.float32)
     sizes, expected = np.zeros(count, np.float32), np.zeros(count, np.float32)
     set_inside, set_rival = np.zeros(count, np.float32), np.zeros(count, np.float32)
@@ -59,14 +57,17 @@ def confidence(distances: Array, labels: Array, network: Network) -> tuple[Array
                     rival, rival_size = expected[label], sizes[label]
             expected[label] = 0
         out = features[word]
-        out[0], out[1], out[2], out[3] = np.log(size), inside / size, best_inside, np.log(inside)
-        out[4], out[5], out[6] = rival_mean, np.log1p(rival_size), np.log1p(rival)
-        out[7], out[8], out[9] = best_outside, np.log1p(outside), np.log(np.float32(count))
-        out[12], out[13] = larger_rival, inside / (inside + outside)
-        set_inside[own] += out[1] / size
-        set_rival[own] += out[6] / size
+        out[at.size], out[at.mean_inside] = np.log(size), inside / size
+        out[at.best_inside], out[at.best_outside] = best_inside, best_outside
+        out[at.expected_inside], out[at.expected_outside] = np.log(inside), np.log1p(outside)
+        out[at.rival_mean], out[at.rival_size] = rival_mean, np.log1p(rival_size)
+        out[at.expected_in_rival], out[at.words] = np.log1p(rival), np.log(np.float32(count))
+        out[at.larger_rival], out[at.expected_share] = larger_rival, inside / (inside + outside)
+        set_inside[own] += out[at.mean_inside] / size
+        set_rival[own] += out[at.expected_in_rival] / size
     for word in range(count):
-        features[word, 10], features[word, 11] = set_inside[labels[word]], set_rival[labels[word]]
+        features[word, at.set_mean_inside] = set_inside[labels[word]]
+        features[word, at.set_expected_in_rival] = set_rival[labels[word]]
     sureness = np.empty(count, np.float32)
     predict(network, features, count, scratch_for(network, count), sureness)
     for word in range(count):

@@ -10,22 +10,21 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._compute.arrays import Array
-from ..._compute.jit import helper, inner_loop, kernel
+from ..._compute.jit import helper, inner_loop, kernel, slots
 from ..._compute.lanes import LANES, floats, lane_numbers, load, maximum, rough_log2, store, where
 from . import positions
 from .network import ROWS, Network, copy_rows, layer, logistic, predict, scratch_for
 
-_COUNTS = ("in cognates", "in other pairs", "of the rarer symbol", "of the commoner symbol")
-COLUMN_FEATURES = (
-    *positions.FEATURES,
-    *(f"sounds {name}" for name in _COUNTS),
-    *(f"contexts {name}" for name in _COUNTS),
-    "prior", "weighted prior", "previous prior", "next prior", "same sound", "outer gap",
+_COUNTS = ("in_cognates", "in_others", "of_rarer", "of_commoner")
+COLUMN_FEATURES = slots(
+    *positions.FEATURES._fields,
+    *(f"{channel}_{name}" for channel in ("sounds", "contexts") for name in _COUNTS),
+    "prior", "weighted_prior", "previous_prior", "next_prior", "same_sound", "outer_gap",
 )  # fmt: skip
-PAIR_FEATURES = (
-    "score", "relative score", "local score", "relative local score", "best run", "rough belief",
-    "shorter length", "longer length", "columns", "lesser self-score", "greater self-score",
-    "identical", "same language", "languages' cognate share", "languages' relative score",
+PAIR_FEATURES = slots(
+    "score", "relative_score", "local", "relative_local", "best_run", "belief", "shorter", "longer",
+    "columns", "lesser_self", "greater_self", "identical", "same_language", "languages_share",
+    "languages_score",
 )  # fmt: skip
 # What `weigh` finds out about each pair of languages.
 LIKENESS = ("mean probability", "cognate share", "relative score")
@@ -149,7 +148,7 @@ def _describe_columns(
 
     Returns the score of its best run of columns, and whether its words are the same.
     """
-    index, sounds, contexts = np.uint32, tallies.sounds, tallies.contexts
+    at, index, sounds, contexts = COLUMN_FEATURES, np.uint32, tallies.sounds, tallies.contexts
     a, b, own = index(pairs.first[pair]), index(pairs.second[pair]), pairs.as_cognate[pair]
     # Each count loses this pair's share, and gains a little so that it has a logarithm.
     in_cognates, in_margins = np.float32(0.25) - own, np.float32(1) - own
@@ -168,18 +167,17 @@ def _describe_columns(
         context = index(contexts.across[p] + contexts.down[q] - contexts.origin)
         out = columns[row]
         seen, in_context = tallies.sound_counts[cell], tallies.context_counts[context]
-        out[8], out[12] = seen[0] + in_cognates, in_context[0] + in_cognates
-        out[9], out[13] = seen[1] + in_others, in_context[1] + in_others
-        out[10], out[14] = seen[2] + in_margins, in_context[2] + in_margins
-        out[11], out[15] = seen[3] + in_margins, in_context[3] + in_margins
+        for count, rest in enumerate((in_cognates, in_others, in_margins, in_margins)):
+            out[at.sounds_in_cognates + count] = seen[count] + rest
+            out[at.contexts_in_cognates + count] = in_context[count] + rest
         score, is_same = tallies.prior[cell], words.symbols[p] == words.symbols[q]
-        columns[index(first_row + max(step - 1, 0)), 19] = score
-        out[16], out[17] = score, score * (words.weights[p] + words.weights[q])
-        out[18], out[19], out[20] = previous, 0, is_same
+        columns[index(first_row + max(step - 1, 0)), at.next_prior] = score
+        out[at.prior], out[at.weighted_prior] = score, score * (words.weights[p] + words.weights[q])
+        out[at.previous_prior], out[at.next_prior], out[at.same_sound] = previous, 0, is_same
         reached_a, reached_b = max(reached_a, p), max(reached_b, q)
         outside_a = (p == gap_a) & ((reached_a == gap_a) | (reached_a == last_a))
         outside_b = (q == gap_b) & ((reached_b == gap_b) | (reached_b == last_b))
-        out[21] = outside_a | outside_b
+        out[at.outer_gap] = outside_a | outside_b
         run = max(run + score, np.float32(0))
         previous, best_run, identical = score, max(best_run, run), identical & is_same
     return best_run, identical
@@ -196,14 +194,15 @@ def _describe_pair(
     lesser, greater = min(words.selves[a], words.selves[b]), max(words.selves[a], words.selves[b])
     length_a = words.offsets[np.uint32(a + 1)] - words.offsets[a] - 1
     length_b = words.offsets[np.uint32(b + 1)] - words.offsets[b] - 1
-    out[0], out[1] = score, (score + score) / (lesser + greater)
-    out[2], out[3], out[4], out[5] = local, local / lesser, best_run, pairs.belief[pair]
-    out[6], out[7], out[8] = min(length_a, length_b), max(length_a, length_b), pairs.lengths[pair]
-    out[9], out[10] = lesser, greater
-    out[11], out[12] = identical, words.language[a] == words.language[b]
-    own = pairs.as_cognate[pair]
-    out[13] = (sums[1] - own) / (sums[0] - own - pairs.as_other[pair])
-    out[14] = sums[2] / sums[0]
+    at, own = PAIR_FEATURES, pairs.as_cognate[pair]
+    out[at.score], out[at.relative_score] = score, (score + score) / (lesser + greater)
+    out[at.local], out[at.relative_local], out[at.best_run] = local, local / lesser, best_run
+    out[at.belief], out[at.columns] = pairs.belief[pair], pairs.lengths[pair]
+    out[at.shorter], out[at.longer] = min(length_a, length_b), max(length_a, length_b)
+    out[at.lesser_self], out[at.greater_self] = lesser, greater
+    out[at.identical], out[at.same_language] = identical, words.language[a] == words.language[b]
+    out[at.languages_share] = (sums[1] - own) / (sums[0] - own - pairs.as_other[pair])
+    out[at.languages_score] = sums[2] / sums[0]
 
 
 @helper

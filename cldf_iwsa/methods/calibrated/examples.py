@@ -58,11 +58,8 @@ class Lesson:
         chance = mix(key + mix(np.array([self.seed % 2**63]))) / 2.0**64
         drawn = (first != UNJUDGED) & (second != UNJUDGED) & (chance < rate)
         # A lesson with fewer pairs than are wanted counts for less, but not in proportion.
-        return (
-            drawn,
-            (first == second)[drawn],
-            np.full(drawn.sum(), self.importance * max(rate, 1) ** 0.5),
-        )
+        weight = self.importance * max(rate, 1) ** 0.5
+        return drawn, (first == second)[drawn], np.full(drawn.sum(), weight)
 
     def cognate_columns(self, words: Words, table: Array) -> Array:
         """How often each two symbols face each other in cognates. `words` may be respelt."""
@@ -81,11 +78,8 @@ class Lesson:
             pairs = tile.pairs(self.words)
             _, aligned, columns, inputs = scorer.weigh(tile, pairs, record=True)
             drawn, *rest = self._draw(pairs, self.wanted)
-            return (
-                Examples(inputs[drawn], *rest),
-                columns[np.repeat(drawn, aligned.lengths)],
-                aligned.lengths[drawn],
-            )
+            own_columns = columns[np.repeat(drawn, aligned.lengths)]
+            return Examples(inputs[drawn], *rest), own_columns, aligned.lengths[drawn]
 
         count = len(self.words.languages)
         tiles = [tile for each in range(count) for tile in tiles_of(each, count, _PARTNERS_IN_TILE)]

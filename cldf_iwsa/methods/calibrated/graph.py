@@ -5,29 +5,24 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._compute.arrays import Array
-from ..._compute.jit import helper, inner_loop, kernel
+from ..._compute.jit import helper, inner_loop, kernel, slots
 from ..._compute.lanes import LANES, floats, load, maximum, minimum, store
 from ...clustering import upgma_merges
 from .network import ROWS, Network, copy_rows, logistic, predict, scratch_for
 
 # Features of the two words come as the lesser and the greater, so their order does not matter.
 _OF_EACH_WORD = (
-    "neighbours' log odds", "neighbours' probability", "relatives' probability", "degree",
-    "nearest", "length", "merged size", "language's likeness", "has a synonym",
-)  # fmt: skip
-_OF_THE_PAIR = (
-    "log odds", "probability", "best path", "shared neighbours", "overlap", "rival synonym",
-    "merge distance", "merge log odds", "likeness", "likeness by share", "likeness by score",
-    "same language",
+    "neighbours_odds", "neighbours_probability", "relatives_probability", "degree", "nearest",
+    "length", "merged_size", "language_likeness", "has_synonym",
 )  # fmt: skip
 # Pairs count by their languages' likeness here, so that adding unrelated languages changes little.
-_OF_THE_CONCEPT = ("concept's probability", "concept's stability", "concept's likeness")
-FEATURES = (
-    *(f"{which} {name}" for name in _OF_EACH_WORD for which in ("lesser", "greater")),
-    *_OF_THE_PAIR,
-    *_OF_THE_CONCEPT,
-)
-_PAIR_AT, _CONCEPT_AT = 2 * len(_OF_EACH_WORD), len(FEATURES) - len(_OF_THE_CONCEPT)
+_OF_THE_CONCEPT = slots("concept_probability", "concept_stability", "concept_likeness")
+FEATURES = slots(
+    *(f"{which}_{name}" for name in _OF_EACH_WORD for which in ("lesser", "greater")),
+    "odds", "probability", "best_path", "shared_neighbours", "overlap", "rival_synonym",
+    "merge_distance", "merge_odds", "likeness", "likeness_by_share", "likeness_by_score",
+    "same_language", *_OF_THE_CONCEPT._fields,
+)  # fmt: skip
 _ROWS_IN_BLOCK = 32
 _PATH_SUMS = 6
 _LIMIT = 8.0  # on log odds, so that no single pair decides a mean
@@ -82,8 +77,9 @@ def _build(
             pair += 1
     for i in range(count):
         log_degree[i] = np.log(1 + degree[i])
-    summary[0], summary[2] = related_probability / all_likeness, related_likeness / all_likeness
-    summary[1] = np.log((all_probability + 1) / (all_likeness + 1))
+    summary[_OF_THE_CONCEPT.concept_probability] = related_probability / all_likeness
+    summary[_OF_THE_CONCEPT.concept_likeness] = related_likeness / all_likeness
+    summary[_OF_THE_CONCEPT.concept_stability] = np.log((all_probability + 1) / (all_likeness + 1))
     return _Graph(language, lengths, probability, odds, kinship, degree, log_degree, nearest, kin)
 
 
@@ -93,11 +89,8 @@ def _merge_steps(probability: Array) -> tuple[Array, Array]:
     as log odds, and the log sizes of the two sets."""
     count = len(probability)
     distances = np.empty((count, count), np.float32)
-    following, last, sizes = (
-        np.empty(count, np.int32),
-        np.empty(count, np.int32),
-        np.empty(count, np.int32),
-    )
+    links = np.empty((3, count), np.int32)
+    following, last, sizes = links[0], links[1], links[2]
     for i in range(count):
         following[i], last[i], sizes[i] = -1, i, 1
         for j in range(count):
@@ -159,14 +152,9 @@ def _synonym(graph: _Graph, word: int, other: int) -> tuple[np.float32, np.float
 
 @inner_loop
 def _describe_row(
-    graph: _Graph,
-    languages: Languages,
-    i: int,
-    via: Array,
-    step_of: Array,
-    steps: Array,
+    graph: _Graph, languages: Languages, i: int, via: Array, step_of: Array, steps: Array,
     inputs: Array,
-) -> None:
+) -> None:  # fmt: skip
     """Write the features of word i with each later word."""
     one, tiny = np.float32(1), np.float32(1e-3)
     for later in range(i + 1, len(graph.language)):
@@ -175,10 +163,8 @@ def _describe_row(
         others_i, others_j = graph.degree[i] - p + one, graph.degree[j] - p + one
         kin_i, kin_j = graph.kin[i] - graph.kinship[i, j], graph.kin[j] - graph.kinship[i, j]
         language_i, language_j = graph.language[i], graph.language[j]
-        (synonym_i, rival_i), (synonym_j, rival_j) = (
-            _synonym(graph, i, later),
-            _synonym(graph, later, i),
-        )
+        synonym_i, rival_i = _synonym(graph, i, later)
+        synonym_j, rival_j = _synonym(graph, later, i)
         of_each_word = (
             ((via[2, j] + odds) / others_i, (via[3, j] + odds) / others_j),
             ((via[0, j] + p) / others_i, (via[0, j] + p) / others_j),
@@ -194,11 +180,13 @@ def _describe_row(
         for index in range(len(of_each_word)):
             x, y = of_each_word[index]
             out[2 * index], out[2 * index + 1] = min(x, y), max(x, y)
-        out, alike = out[_PAIR_AT:], languages.likeness[language_i, language_j]
-        out[0], out[1], out[2], out[3] = odds, p, via[1, j], np.sqrt(via[0, j])
-        out[4] = (via[0, j] + p) / (others_i + others_j - one - via[0, j])
-        out[5], out[6], out[7] = max(rival_i, rival_j), step[0], step[1]
-        out[8], out[9], out[10], out[11] = alike[0], alike[1], alike[2], language_i == language_j
+        at, alike = FEATURES, languages.likeness[language_i, language_j]
+        out[at.odds], out[at.probability], out[at.best_path] = odds, p, via[1, j]
+        out[at.shared_neighbours], out[at.rival_synonym] = np.sqrt(via[0, j]), max(rival_i, rival_j)
+        out[at.overlap] = (via[0, j] + p) / (others_i + others_j - one - via[0, j])
+        out[at.merge_distance], out[at.merge_odds] = step[0], step[1]
+        out[at.likeness], out[at.same_language] = alike[0], language_i == language_j
+        out[at.likeness_by_share], out[at.likeness_by_score] = alike[1], alike[2]
 
 
 @kernel
@@ -221,7 +209,7 @@ def revise(
         inputs = np.zeros((count + ROWS, len(FEATURES)), np.float32)
         for row in range(count):
             for index in range(len(summary)):
-                inputs[row, _CONCEPT_AT + index] = summary[index]
+                inputs[row, FEATURES.concept_probability + index] = summary[index]
         scratch, panel = scratch_for(network, count), np.empty((count, 3, LANES), np.float32)
         paths = np.empty((_ROWS_IN_BLOCK, _PATH_SUMS, graph.odds.shape[1]), np.float32)
         for i in range(count - 1):

@@ -58,10 +58,8 @@ def layer(inputs: Array, rows: int, weights: Array, outputs: Array) -> None:
 
 @helper
 def scratch_for(network: Network, rows: int) -> tuple[Array, Array]:
-    return (
-        np.empty((rows + ROWS, network.first.shape[1]), np.float32),
-        np.empty((rows + ROWS, network.second.shape[1]), np.float32),
-    )
+    hidden = np.empty((rows + ROWS, network.first.shape[1]), np.float32)
+    return hidden, np.empty((rows + ROWS, network.second.shape[1]), np.float32)
 
 
 @inner_loop

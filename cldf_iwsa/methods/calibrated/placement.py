@@ -51,21 +51,16 @@ def _candidates(concept: Concept, placed: Array, hide_language: bool) -> tuple[A
     cells = np.ix_(placed, judged)
     is_foreign = np.not_equal.outer(concept.language[placed], concept.language[judged])
     visible = is_foreign | (not hide_language)
-    probability, likeness = (
-        (1 - concept.distances[cells]) * visible,
-        concept.likeness[cells] * is_foreign,
-    )
+    probability = (1 - concept.distances[cells]) * visible
+    likeness = concept.likeness[cells] * is_foreign
     closest = likeness.max(axis=1, keepdims=True)
     kinship = (likeness / np.maximum(closest, 1e-6)) ** _KINSHIP_POWER + 1e-6 * visible
 
     def sums(values: Array) -> Array:
         return np.add.reduceat(values, starts, axis=1, dtype=np.float64)
 
-    sizes, kin, nearest = (
-        sums(visible),
-        sums(kinship),
-        np.maximum.reduceat(probability, starts, axis=1),
-    )
+    sizes, kin = sums(visible), sums(kinship)
+    nearest = np.maximum.reduceat(probability, starts, axis=1)
     features = np.stack(
         np.broadcast_arrays(
             1,
@@ -86,9 +81,8 @@ def _candidates(concept: Concept, placed: Array, hide_language: bool) -> tuple[A
     spare = (0, _MOST_CANDIDATES - best.shape[1])
     names = np.take_along_axis(np.where(sizes > 0, sets, UNJUDGED), best, axis=1)
     features = np.take_along_axis(features, best[:, :, None], axis=1)
-    return np.pad(names, ((0, 0), spare), constant_values=UNJUDGED), np.pad(
-        features, ((0, 0), spare, (0, 0))
-    )
+    names = np.pad(names, ((0, 0), spare), constant_values=UNJUDGED)
+    return names, np.pad(features, ((0, 0), spare, (0, 0)))
 
 
 def _odds(sets: Array, features: Array, weights: Array) -> Array:

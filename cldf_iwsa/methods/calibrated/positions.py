@@ -6,15 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from ..._compute.arrays import Array, offsets_of
-from ..._compute.jit import kernel
+from ..._compute.jit import kernel, slots
 from ...data.morphemes import boundaries
 from ...data.wordlist import GAP, Wordlist
 from ...pairwise.words import Words
 from ...phonetics import sounds
 
-FEATURES = (
-    "gap", "vowel", "information", "first", "last", "first consonant", "second consonant",
-    "place in word",
+FEATURES = slots(
+    "gap", "vowel", "information", "first", "last", "first_consonant", "second_consonant", "place",
 )  # fmt: skip
 CLASSES = (GAP, *sounds.ASJP_CLASSES)
 FIRST_VOWEL = CLASSES.index("i")
@@ -61,15 +60,17 @@ def alignment_weights(words: Words, information: Array) -> Array:
 def describe(offsets: Array, classes: Array, information: Array) -> Array:
     """A row of `FEATURES` for each position, and a spare one for a vector to run over into."""
     features = np.zeros((len(classes) + 1, len(FEATURES)), np.float32)
+    at = FEATURES
     for word in range(len(offsets) - 1):
         first, stop, consonants = offsets[word] + 1, offsets[word + 1], 0
-        features[first - 1, 0] = 1
+        features[first - 1, at.gap] = 1
         for position in range(first, stop):
             is_consonant = classes[position] < FIRST_VOWEL
             consonants += is_consonant
             out = features[position]
-            out[1], out[2] = not is_consonant, information[position]
-            out[3], out[4] = position == first, position == stop - 1
-            out[5], out[6] = is_consonant and consonants == 1, is_consonant and consonants == 2
-            out[7] = (position - first + 0.5) / (stop - first)
+            out[at.vowel], out[at.information] = not is_consonant, information[position]
+            out[at.first], out[at.last] = position == first, position == stop - 1
+            out[at.first_consonant] = is_consonant and consonants == 1
+            out[at.second_consonant] = is_consonant and consonants == 2
+            out[at.place] = (position - first + 0.5) / (stop - first)
     return features

@@ -111,9 +111,8 @@ class CalibratedScorer:
     def distances(self, stored: Array) -> Array:
         return stored
 
-    def likeness(self, members: Array) -> Array:
-        """For each two of these words, the mean probability of their languages' word pairs."""
-        language = self.words.language[members]
+    def likeness(self, language: Array) -> Array:
+        """For each two of these languages, the mean probability of their word pairs."""
         return self._languages.likeness[language[:, None], language, 0]
 
     def weigh_all(self) -> PairStore:
@@ -163,15 +162,8 @@ class CalibratedScorer:
         """The distances of these concepts' pairs, and with `record` their features."""
         words = self.words
         starts = words.concept_starts[concepts.start : concepts.stop + 1]
-        return graph.revise(
-            logits,
-            starts,
-            words.language,
-            words.lengths,
-            self._languages,
-            self.parameters.graph_network,
-            record,
-        )
+        graphs = starts, words.language, words.lengths, self._languages
+        return graph.revise(logits, *graphs, self.parameters.graph_network, record)
 
     def tile_scores(self, tile: Tile) -> Array:
         """The prior scores of a tile, updated by the columns of its likely cognates."""
@@ -190,7 +182,8 @@ class CalibratedScorer:
 def _tabulate(
     layout: Layout, tile: Tile, aligned: evidence.Alignments
 ) -> tuple[evidence.Channel, Array]:
-    rows = layout.words.inventories.starts[tile.start : tile.stop + 1]
+    assert layout.inventories
+    rows = layout.inventories.starts[tile.start : tile.stop + 1]
     start, stop = int(rows[0]) * layout.width, int(rows[-1]) * layout.width
     channel = evidence.Channel(layout.across, layout.down, start, layout.width, stop - start)
     return channel, evidence.tabulate(channel, rows - rows[0], aligned)

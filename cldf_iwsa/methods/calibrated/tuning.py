@@ -51,11 +51,9 @@ class AdaptingScorer(CalibratedScorer):
         self._lesson = Lesson(
             words, np.where(self.is_surveyed[words.concept], labels, UNJUDGED), _PAIRS, seed
         )
-        prior = (
-            prior_scores(words.alphabet, parameters.prior)
-            if global_scores is None
-            else global_scores
-        )
+        prior = global_scores
+        if prior is None:
+            prior = prior_scores(words.alphabet, parameters.prior)
         counts = Lesson(words, labels, _PAIRS, seed).cognate_columns(words, prior)
         # A word that has many cognates is still one observation.
         links = (np.bincount(labels[labels >= 0]) - 1).sum()

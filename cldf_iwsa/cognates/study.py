@@ -1,0 +1,200 @@
+"""A dataset with its cognate sets: what every export, tree, report and merge takes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from .._compute.arrays import Array
+from .._compute.parallel import Workers
+from ..data.judgements import Judgements
+from ..data.traces import Traces
+from ..data.wordlist import Wordlist
+from ..errors import InputError, check_choice
+from ..formats.cldf.loans import read_loans
+from ..formats.cldf.provenance import last_run, our_records
+from ..formats.cldf.schema import Json
+from ..formats.output import write_dataset
+from ..formats.source import Readable, Source, open_source
+from ..options import KINDS_OF_SETS, FilePath, Kind, Options
+
+# What needs kernels is imported late, so that an export of stored sets loads no compiler.
+if TYPE_CHECKING:
+    from ..model import Model
+    from .comparison import Comparison
+
+KEPT_MODEL = "iwsa-model.zip"
+UNNAMED_MODEL = "given in Python"
+Studied: TypeAlias = "Readable | Study"
+
+
+class Study:
+    """One that has `unwritten` sets behaves in every way as the dataset that `write` makes.
+
+    `steps` are the records that go with those sets, and `start` is their run's model.
+    `partial` says how to compare words where neither sets nor a run do.
+    """
+
+    def __init__(
+        self, source: Source, workers: Workers, kind: Kind | None = None, partial: bool = False,
+        unwritten: Judgements | None = None, steps: Sequence[Json] = (),
+        start: "Model | None" = None,
+    ) -> None:  # fmt: skip
+        if kind is not None:
+            check_choice(kind, KINDS_OF_SETS, "kind of cognates")
+        self.source, self.wordlist, self.workers, self.kind = source, source.wordlist, workers, kind
+        self._partial, self._unwritten, self.steps, self.start = partial, unwritten, steps, start
+
+    @staticmethod
+    def open(
+        given: Studied, kind: Kind | None = None, partial: bool = False,
+        profile: FilePath | None = None, workers: Workers | None = None,
+    ) -> "Study":  # fmt: skip
+        if not isinstance(given, Study):
+            return Study(open_source(given, partial, profile), workers or Workers(), kind, partial)
+        if kind in (None, given.kind):
+            return given
+        state = given.unwritten, given.steps, given.start
+        return Study(given.source, given.workers, kind, given._partial, *state)
+
+    @property
+    def unwritten(self) -> Judgements | None:
+        return self._unwritten
+
+    def find(self, kind: Kind | None, as_written: bool = False) -> Judgements | None:
+        """The rows of a kind, with their alignments, as the written dataset has them."""
+        return self.source.find_judgements(kind, as_written, self.unwritten)
+
+    @cached_property
+    def found(self) -> Judgements | None:
+        """The chosen sets; None if the dataset has none, and no kind was asked for."""
+        found = self.find(self.kind)
+        if found is None and self.kind:
+            raise self.source.no_sets(self.kind)
+        return found
+
+    @property
+    def judgements(self) -> Judgements:
+        if self.found is None:
+            raise self.source.no_sets(None)
+        return self.found
+
+    @cached_property
+    def aligned(self) -> Judgements:
+        """The judgements with an alignment for each set. What was aligned stays as it was."""
+        from ..alignment.sets import align_judgements
+
+        return align_judgements(self.wordlist, self.judgements, self.workers, keep=True)
+
+    @cached_property
+    def traces(self) -> Traces:
+        from ..alignment.sets import traces_of
+
+        return traces_of(self.wordlist, self.aligned)
+
+    @cached_property
+    def loans(self) -> tuple[Array, list[str]]:
+        """For each form, whether it is marked as a loan; and what the user should know."""
+        return read_loans(self.source.package, self.wordlist)
+
+    @property
+    def records(self) -> list[Json]:
+        """Each step that our commands took, oldest first."""
+        return [*our_records(self.source.package.properties), *self.steps]
+
+    @cached_property
+    def run(self) -> Json:
+        """What the last detection run recorded; nothing if there was none."""
+        with self._reading_records():
+            return last_run(self.records)
+
+    @cached_property
+    def options(self) -> Options:
+        """Those of the last run, or else the defaults, fitted to the chosen sets."""
+        run, found = self.run, self.found
+        chosen = {each.name: run[each.name] for each in fields(Options) if each.name in run}
+        chosen.setdefault("partial", self._partial and found is None)
+        if found is not None:
+            chosen["partial"] = found.is_by_morpheme or chosen["partial"] and found.is_partial
+            if self.kind == "expert" or found.is_expert.all() and not run.get("extend"):
+                chosen |= {"languages": None, "concepts": None}  # Experts' sets know no selection.
+        with self._reading_records():
+            return Options(**chosen)
+
+    @contextmanager
+    def _reading_records(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"{self.source}: the recorded options are damaged: {error}") from None
+
+    @cached_property
+    def selected(self) -> Wordlist:
+        """The wordlist, with what the run did not select left out."""
+        return self.wordlist.select(self.options.languages, self.options.concepts)
+
+    @cached_property
+    def comparison(self) -> "Comparison":
+        """The distances between words, just as the run found them."""
+        return self._compare(self.selected, self.options)
+
+    def compare_forms(self, languages: Iterable[str], concepts: Iterable[str]) -> "Comparison":
+        """Distances between whole forms: the run's if it has them, else among these alone."""
+        if self.run and not self.options.partial:
+            return self.comparison
+        options = replace(self.options, partial=False, extend=False)
+        return self._compare(self.selected.select(languages, concepts), options)
+
+    def _compare(self, wordlist: Wordlist, options: Options) -> "Comparison":
+        from .comparison import Comparison, require_two_languages
+
+        require_two_languages(wordlist, self.source)
+        experts = self.find("expert") if options.extend else None
+        return Comparison(wordlist, options, self.workers, self.run_model, experts)
+
+    @cached_property
+    def run_model(self) -> "Model | None":
+        """What the run started from, if not the shipped model alone."""
+        kept, name, checksum = self._kept_model(), self.options.model, self.run.get("model_words")
+        lacks_scorer = self.options.has_scorer_file and not kept
+        if last_run(self.steps) or not (checksum or name and not kept or lacks_scorer):
+            return kept
+        file = "model.zip" if name == UNNAMED_MODEL else str(name)
+        own = None if lacks_scorer else self._stored_model(file)
+        if own and checksum in (None, own.words_checksum):
+            return replace(kept or own, entries=own.entries)
+        missing = f"the scorer {self.options.scorer}" if lacks_scorer else f"the model {name}"
+        remedy = f"Put that model beside it as {file}, or run" if not lacks_scorer else "Run"
+        raise InputError(
+            f"{self.source}: its sets were found with {missing}, which the dataset does not hold. "
+            f"{remedy} `cldfbench iwsa.cognates` again."
+        )
+
+    def _kept_model(self) -> "Model | None":
+        return self.start if last_run(self.steps) else self._stored_model(KEPT_MODEL)
+
+    def _stored_model(self, name: str) -> "Model | None":
+        if path := self.source.package.stored(name):
+            from ..model import Model
+
+            return Model.load(path)
+        return None
+
+    def write(self, output: FilePath, force: bool = False) -> Path:
+        """Write the dataset with these sets as a CLDF Wordlist, and return its metadata file.
+
+        output: a new folder, or with `force` one that holds an earlier output.
+        """
+        assert self.unwritten is not None
+
+        def keep_model(folder: Path) -> None:
+            if model := self._kept_model():
+                # Words of another wordlist may be private, and a dataset is made to be shared.
+                entries = () if self.run.get("model_words") else model.entries
+                replace(model, entries=entries).save(folder / KEPT_MODEL)
+
+        return write_dataset(
+            self.source, self.unwritten, Path(output), self.steps, force, keep_model
+        )

@@ -1,0 +1,89 @@
+"""Exports that cover the whole wordlist: the file for EDICTOR, and the evidence as CSV."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .._compute.arrays import Array
+from .._compute.parallel import paused_collector
+from ..cognates.study import Study
+from ..correspondences.attested import attested, sounds_of
+from ..data.judgements import Judgements
+from ..data.wordlist import Wordlist
+from ..errors import InputError
+from ..formats.files.destination import new_file
+from ..formats.files.escapes import as_text
+from ..formats.files.tables import write_rows
+from ..review.edictor import lines_of, write_lines
+from .job import Export, Job
+
+_EXAMPLES = 3
+
+
+def write_edictor(job: Job) -> Export:
+    study = job.study
+    stored = study.found if study.kind or not study.unwritten else study.unwritten
+    with new_file(job.path, job.force) as draft, paused_collector():
+        write_lines(draft, list(lines_of(study.source, stored or Judgements.of())))
+    return Export(job.path)
+
+
+def write_correspondences(job: Job) -> Export:
+    """Each language pair's sound correspondences, with words that attest them."""
+    from ..cognates.detection import with_sets
+
+    header = ("Language_A", "Language_B", "Sound_A", "Sound_B", "Count", "Score", "Examples")
+    with new_file(job.path, job.force) as draft:
+        write_rows(draft, header, _correspondences(with_sets(job.study)))
+    return Export(job.path)
+
+
+def write_information(job: Job) -> Export:
+    from ..cognates.comparison import Encoding
+    from ..pairwise.information import by_segment
+
+    study, wordlist = job.study, job.study.selected
+    if not len(wordlist.usable):
+        raise InputError(f"{study.source} has no forms with IPA segments.")
+    encoded = Encoding(wordlist, study.options, study.run_model)
+    rows = _information(wordlist, by_segment(wordlist, encoded.words, encoded.information))
+    names = ("Form_ID", "Language_ID", "Parameter_ID", "Concept")
+    with new_file(job.path, job.force) as draft:
+        write_rows(draft, (*names, "Position", "Segment", "Information"), rows)
+    return Export(job.path)
+
+
+def _correspondences(study: Study) -> Iterator[tuple[object, ...]]:
+    wordlist = study.wordlist
+    sounds, sound_of_type = sounds_of(wordlist)
+    cells = [as_text(name) for name in sounds]
+    spoken = [sounds[each] if each else "" for each in sound_of_type.tolist()]
+    letters = list(map(spoken.__getitem__, wordlist.segments.tolist()))
+    words = ["".join(letters[a:b]) for a, b in pairwise(wordlist.offsets.tolist())]
+    glosses = [wordlist.concepts.names[concept] for concept in wordlist.concept.tolist()]
+    for pair in attested(wordlist, study.aligned, study.traces):
+        languages = [as_text(wordlist.languages.ids[each]) for each in pair.languages]
+        forms = pair.forms.tolist()
+        columns = (pair.first, pair.second, pair.counts, pair.score, pair.starts)
+        for a, b, count, score, start in zip(*(each.tolist() for each in columns), strict=True):
+            examples = "; ".join(
+                f"{words[x]} : {words[y]} ‘{glosses[x]}’"
+                for x, y in forms[start : start + min(count, _EXAMPLES)]
+            )
+            yield *languages, cells[a], cells[b], count, f"{score:z.2f}", as_text(examples)
+
+
+def _information(wordlist: Wordlist, information: Array) -> Iterator[tuple[object, ...]]:
+    segments = [as_text(segment) for segment in wordlist.segment_types]
+    for form in wordlist.usable.tolist():
+        concept = wordlist.concept[form]
+        names = (
+            wordlist.form_ids[form],
+            wordlist.languages.ids[wordlist.language[form]],
+            wordlist.concepts.ids[concept],
+            wordlist.concepts.names[concept],
+        )
+        cells = tuple(map(as_text, names))
+        own = slice(*wordlist.offsets[form : form + 2])
+        values = zip(wordlist.segments[own].tolist(), information[own].tolist(), strict=True)
+        for position, (segment, nats) in enumerate(values, 1):
+            yield *cells, position, segments[segment], "" if nats != nats else f"{nats:.3f}"
