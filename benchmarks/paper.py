@@ -27,20 +27,24 @@ TABLE_1 = {
     "NWDSC": (0.747, 0.654, 0.660, 0.648),
     "IWD": (0.764, 0.673, 0.696, 0.652),
     "IWDSC": (0.771, 0.679, 0.706, 0.654),
-    "IWDSC, candidates at 1.2": (0.771, 0.679, 0.706, 0.654),
+    "IWDSC, candidates at 1.2": None,
 }
 # The best threshold, and B-cubed precision, recall and F.
 TABLE_2 = {
     ("LexStat", "infomap"): (0.70, 0.757, 0.612, 0.677),
     ("LexStat", "upgma"): (0.80, 0.763, 0.616, 0.681),
     ("IWDSC", "upgma"): (0.75, 0.790, 0.613, 0.690),
-    ("IWDSC, candidates at 1.2", "upgma"): (0.75, 0.790, 0.613, 0.690),
+    ("IWDSC, candidates at 1.2", "upgma"): None,
 }
 Matrices = list[tuple[np.ndarray, np.ndarray]]  # for each concept, its forms and their distances
 
 
-def beside(ours: tuple[float, ...], published: tuple[float, ...]) -> list[str]:
-    return [f"{a:.3f} ({b:.3f})" for a, b in zip(ours, published, strict=True)]
+def beside(
+    labels: tuple[str, ...], ours: tuple[float, ...], published: tuple[float, ...] | None
+) -> Iterator[list[object]]:
+    yield [*labels, *map(float, ours)]
+    if published:
+        yield [f"{labels[0]}, published", *labels[1:], *published]
 
 
 def pairwise_scores(curve: Curve) -> tuple[float, ...]:
@@ -105,17 +109,23 @@ def main() -> None:
         elif args.lexstat:
             record = lexstat(dataset, reuse=True, distances=True)
             curves[name], matrices[name] = lexstat_distances(record, wordlist, truth)
-    print("Ours, with the paper's figure in brackets.")
     print_table(
         ("Table 1", "Average precision", "Maximum F", "Precision there", "Recall there"),
-        ([name, *beside(pairwise_scores(curve), TABLE_1[name])] for name, curve in curves.items()),
+        (
+            row
+            for name, curve in curves.items()
+            for row in beside((name,), pairwise_scores(curve), TABLE_1[name])
+        ),
     )
     print_table(
         ("Table 2", "Clustering", "Best threshold", "Precision", "Recall", "F"),
         (
-            [name, cluster, *beside(best_clustering(matrices[name], truth, cluster), published)]
+            row
             for (name, cluster), published in TABLE_2.items()
             if name in matrices
+            for row in beside(
+                (name, cluster), best_clustering(matrices[name], truth, cluster), published
+            )
         ),
     )
     figure, axes = plt.subplots(figsize=(6, 4.5), layout="constrained")

@@ -123,8 +123,10 @@ def main() -> None:
     sizes = parser.parse_args().sizes
     with tempfile.TemporaryDirectory() as folder:
         print_table(("Fixed cost", "Measured"), fixed_costs(Path(folder)))
-        header = ("Size", "Pairs", "Seconds", "µs for each pair", "Peak MB", "F")
-        print_table(header, scaling(Path(folder), sizes))
+        rows = list(scaling(Path(folder), sizes))
+    header = ("Size", "Pairs", "Seconds", "µs for each pair", "Peak MB")
+    print_table(header, (row[:-1] for row in rows))
+    print_table(("Size", "F"), ((row[0], row[-1]) for row in rows))
 
 
 if __name__ == "__main__":

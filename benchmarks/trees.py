@@ -68,8 +68,9 @@ def iqtree_distance(subject: object, reference: Path) -> float:
     return quick.reference.distance(Topology(children, []))
 
 
-def with_spread(values: np.ndarray) -> str:
-    return f"{values[0]:.3f} ({values[1:].mean():.3f} ± {values[1:].std():.3f})"
+def spread(distances: np.ndarray) -> list[float]:
+    """For each kind of set, the mean and the standard deviation over the bootstrap samples."""
+    return [figure for each in distances[:, 1:] for figure in (each.mean(), each.std())]
 
 
 def main() -> None:
@@ -86,11 +87,15 @@ def main() -> None:
         if args.iqtree:
             by_iqtree.append([iqtree_distance(subject, reference) for subject in kinds])
     found["Mean"] = peer, ours, experts = np.mean(list(found.values()), axis=0)
-    rows = [[name, *map(with_spread, distances)] for name, distances in found.items()]
+    rows = [[name, *distances[:, 0]] for name, distances in found.items()]
     if by_iqtree:
         rows.append(["Mean with IQ-TREE", *np.mean(by_iqtree, axis=0)])
-    print("Generalised quartet distance (in brackets: mean ± SD over the bootstrap samples)")
-    print_table(("Dataset", *KINDS), rows)
+    print("Generalised quartet distance")
+    print_table(("All concepts", *KINDS), rows)
+    print_table(
+        ("Bootstrap samples", *(f"{kind}, {what}" for kind in KINDS for what in ("mean", "SD"))),
+        ([name, *spread(distances)] for name, distances in found.items()),
+    )
     gain, gap = peer - ours, peer - experts
     print()
     for whose, values in (("the experts' (the gap)", gap), ("ours", gain)):

@@ -1,9 +1,10 @@
 """The gold alignments, and the measures that every aligner is scored by."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from pathlib import Path
+from statistics import fmean
 
 from cldf_iwsa.formats.bdpa import Block, read_alignments
 
@@ -71,6 +72,8 @@ def compare(gold: Rows, found: Rows) -> tuple[bool, float]:
     return wanted == given, 2 * len(set(wanted) & set(given)) / (len(wanted) + len(given))
 
 
-def summary(scores: Sequence[tuple[bool, float]]) -> str:
-    perfect, f_score = (sum(each) / len(scores) for each in zip(*scores, strict=True))
-    return f"{100 * perfect:.1f}; {f_score:.3f}"
+# The title of each table of multiple alignments, and its cell for the results of `compare`.
+SUMMARIES: dict[str, Callable[[Sequence[tuple[bool, float]]], str]] = {
+    "Perfect, %": lambda scores: f"{100 * fmean(perfect for perfect, _ in scores):.1f}",
+    "Column F": lambda scores: f"{fmean(f_score for _, f_score in scores):.3f}",
+}

@@ -99,7 +99,8 @@ def score_multiple(multiple: dict[str, list[Block]], weights: dict[str, Weights]
         for aligner, rows in found.items():
             scores = list(map(gold.compare, map(cells, blocks), rows))
             results.setdefault(aligner, {})[name] = scores
-    report("Perfect, %; column F", results, gold.summary)
+    for title, cell in gold.SUMMARIES.items():
+        report(title, results, cell)
 
 
 def main() -> None:

@@ -2,7 +2,6 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 
 from cldf_iwsa._compute.parallel import Workers
@@ -19,7 +18,7 @@ SCORERS = ("trained", "iwdsc", "pmi", "rnn")
 PEERS = ("prog_align", "lib_align")
 
 
-def cells_for(dataset: Path) -> Iterator[object]:
+def scores_for(dataset: Path) -> list[list[tuple[bool, float]]]:
     source = open_source(dataset)
     given = source.judgements("expert")
     members = defaultdict(list)
@@ -37,15 +36,16 @@ def cells_for(dataset: Path) -> Iterator[object]:
             sets.append(rows)
     found = [[[each[row].split() for row in rows] for rows in sets] for each in ours]
     found += [list(lingpy_multiple(words, method)) for method in PEERS]
-    yield len(sets)
-    yield from (gold.summary(list(map(gold.compare, wanted, each))) for each in found)
+    return [list(map(gold.compare, wanted, each)) for each in found]
 
 
 def main() -> None:
     data = parser_for(__doc__).parse_args().data
     logging.disable(logging.CRITICAL)
-    rows = ([name, *cells_for(data / name)] for name in DATASETS)
-    print_table(["Perfect, %; column F", "Sets", *SCORERS, *PEERS], rows)
+    scores = {name: scores_for(data / name) for name in DATASETS}
+    for title, cell in gold.SUMMARIES.items():
+        rows = ([name, len(each[0]), *map(cell, each)] for name, each in scores.items())
+        print_table([title, "Sets", *SCORERS, *PEERS], rows)
 
 
 if __name__ == "__main__":
