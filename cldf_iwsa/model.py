@@ -48,6 +48,9 @@ class Model:
 
     def save(self, path: FilePath, force: bool = False) -> None:
         """Write the model as a zip file. An existing file is replaced only with `force`."""
+        self.store(Path(path), "model", force)
+
+    def store(self, path: Path, kind: str, force: bool = False) -> None:
         description = {
             "method": self.method,
             "provenance": self.parameters.provenance if self.parameters else {},
@@ -58,12 +61,16 @@ class Model:
         }
         arrays = self.parameters.arrays() if self.parameters else {}
         arrays |= {"global_scores": self.global_scores} if self.alphabet else {}
-        write_archive(Path(path), "model", description, arrays, force)
+        write_archive(path, kind, description, arrays, force)
 
     @classmethod
     def load(cls, path: FilePath) -> "Model":
         """Read a model that this or any earlier release saved. It runs no code from the file."""
-        about, arrays = read_archive(Path(path), "model")
+        return cls.stored(Path(path), "model")
+
+    @classmethod
+    def stored(cls, path: Path, kind: str) -> "Model":
+        about, arrays = read_archive(path, kind)
         try:
             method, alphabet = about["method"], [str(symbol) for symbol in about["alphabet"]]
             is_trained = REGISTRY[method].gives_probabilities
@@ -76,7 +83,7 @@ class Model:
             candidates = float(about.get("pair_candidates", DEFAULT_PAIR_CANDIDATES))
             return cls(method, parameters, entries, alphabet, scores, scorer, candidates)
         except (KeyError, TypeError, ValueError) as error:
-            raise damaged(Path(path), "model", error) from None
+            raise damaged(path, kind, error) from None
 
     @property
     def words_checksum(self) -> str:

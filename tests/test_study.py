@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -107,13 +108,21 @@ def test_a_models_own_words_stay_out_of_the_dataset_so_the_report_asks_for_it(me
     result = detect(save("new.tsv", NEW), model="saved.zip", scorer=VECTORS)
     page = write_report(result, "result.html").read_text("utf-8")
     result.write("new")
-    assert not Model.load("new/iwsa-model.zip").entries
-    export("new", "splitstree", "needs-no-model.nex")
-    fitted(method, languages=["English", "German"]).save("new/saved.zip")
-    with pytest.raises(InputError, match="Put that model beside it as saved.zip"):
-        write_report("new", "dataset.html")
-    shutil.copy("saved.zip", "new")
+    with zipfile.ZipFile("new/iwsa-model.zip") as kept:
+        assert json.loads(kept.read("description.json"))["words"] == []
+    with pytest.raises(InputError, match="is not a cldf_iwsa model"):
+        Model.load("new/iwsa-model.zip")
+    with pytest.raises(InputError, match="is the input"):
+        write_report("new", "new/iwsa-model.zip", force=True)
     assert write_report("new", "dataset.html").read_text("utf-8") == page
+
+    shutil.copytree("new", "sent/new")
+    export("sent/new", "splitstree", "needs-no-model.nex")
+    with pytest.raises(InputError, match=r"Put that model at .*sent.saved\.zip"):
+        write_report("sent/new", "sent.html")
+    fitted(method, languages=["English", "German"]).save("sent/saved.zip")
+    with pytest.raises(InputError, match="Another model lies at"):
+        write_report("sent/new", "sent.html")
 
 
 @pytest.mark.parametrize(("key", "file"), [("model", "old.zip"), ("scorer", "vectors.txt")])
@@ -187,6 +196,37 @@ def test_an_experts_alignment_is_kept_as_written_and_a_newcomer_is_fitted_in(iws
     assert iwsa(command[0], "in", "--output", "out", command[1]).status == 0
     found = [" ".join(row["Alignment"]) for row in read_output("out")["CognateTable"]]
     assert found == [rows[0][1], rows[1][1], rows[1][1]]
+
+
+def test_a_newcomer_gets_no_brackets_that_only_some_rows_have(iwsa):
+    rows = ("A,x,n e w,1,n e w ( - )", "B,x,n e w a,1,n e w a - -", "C,x,n e w o s,1,")
+    save("in/forms.csv", "\n".join(["DOCULECT,CONCEPT,TOKENS,COGID,ALIGNMENT", *rows]))
+    assert iwsa("align", "in", "--output", "out", "--keep").status == 0
+    newcomer = [*read_output("out")["CognateTable"]][2]["Alignment"]
+    assert [cell for cell in newcomer if cell != "-"] == list("newos")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: export("words", "phylip", "x", partial=True), "takes no --partial"),
+        (lambda: tree(detect("words"), partial=True), "takes no --partial"),
+        (lambda: tree(detect("words"), profile="profile.tsv"), "segmented already"),
+        (lambda: tree(save("new.tsv", NEW), distance="words", labels="glottocode"), "Glottocode"),
+        (lambda: detect("words", pair_candidates=1.2), "does not apply to the method calibrated"),
+        (lambda: detect("words", scorer=""), "no scorer or file"),
+        (lambda: detect("words", ""), "no method ''"),
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
+
+
+@pytest.mark.parametrize("format", ["information", "graphml"])
+def test_an_export_says_that_it_follows_the_runs_selection(format):
+    notes = export(detect("words", languages=["German", "Dutch"]), format, "x").notes
+    assert any("that the run did not select" in note for note in notes)
 
 
 def test_keep_names_the_sets_that_it_had_to_change(iwsa):

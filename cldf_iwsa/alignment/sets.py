@@ -100,7 +100,11 @@ def fitted(kept: Mapping[int, Trace], fresh: Mapping[int, Trace]) -> dict[int, S
 
     # A column is (n, -1) if it is the kept n-th, and (n, m) if the fresh m-th goes after that.
     placed: dict[int, dict[tuple[int, int], int | str]] = {}
-    brackets: dict[tuple[int, int], int | str] = {}
+    brackets: dict[tuple[int, int], int | str] = {
+        (column, -1): "(" if cells[0] == OPENS else ")"
+        for column, cells in enumerate(zip(*kept.values(), strict=True))
+        if set(cells) in ({OPENS}, {CLOSES})
+    }
     votes: dict[int, Counter[int]] = defaultdict(Counter)
     for row, cells in kept.items():
         placed[row], depth = {}, 0
@@ -108,8 +112,6 @@ def fitted(kept: Mapping[int, Trace], fresh: Mapping[int, Trace]) -> dict[int, S
             depth += (cell == OPENS) - (cell == CLOSES)
             if cell != NO_SEGMENT or depth > 0:
                 placed[row][column, -1] = column
-            if cell in (OPENS, CLOSES):
-                brackets[column, -1] = "(" if cell == OPENS else ")"
         for new, old in zip(filled(fresh.get(row, [])), filled(cells), strict=False):
             votes[new][old] += 1
     columns, last = [], -1

@@ -67,7 +67,7 @@ class Comparison(Encoding):
         words, scorer, seed = self._all_words, self.options.scorer, self.options.seed
         if self._model and self._model.alphabet:
             return self._model.scores_for(words.alphabet)
-        if not scorer or scorer == self.method.own_scorer:
+        if scorer is None or scorer == self.method.own_scorer:
             return None
         prior = prior_scores(words.alphabet, self.parameters.prior)
         return sound_model(scorer, words, self._all_information, prior, seed, self.workers)

@@ -9,7 +9,7 @@ from .._compute.parallel import Workers
 from ..errors import InputError
 from ..formats.source import Readable, open_source
 from ..model import Model
-from ..options import CLUSTERINGS, DEFAULT_METHOD, FilePath, Options, as_names
+from ..options import CALIBRATED, CLUSTERINGS, DEFAULT_METHOD, FilePath, Options, as_names
 from .comparison import Comparison, require_two_languages
 from .result import Result
 from .study import UNNAMED_MODEL, Study
@@ -52,7 +52,7 @@ def detect(
     name = None if model is None else UNNAMED_MODEL
     if not isinstance(model, Model | None):
         name, model = Path(model).name, Model.load(model)
-    own = model or Model(method or DEFAULT_METHOD)
+    own = model or Model(DEFAULT_METHOD if method is None else method)
     if method not in (None, own.method):
         raise InputError(f"The model is for the method {own.method}, not {method}.")
     if model and scorer is not None:
@@ -63,6 +63,9 @@ def detect(
         own.scorer if scorer is None else os.fspath(scorer), extend, as_names(languages),
         as_names(concepts), name,
     )  # fmt: skip
+    learns_from_candidates = options.switches.pair_models and options.method != CALIBRATED
+    if pair_candidates not in (None, own.pair_candidates) and not learns_from_candidates:
+        raise InputError(f"--pair-candidates does not apply to the method {options.method}.")
     workers, opened = Workers(threads, progress), open_source(source, partial, profile)
     wordlist = opened.wordlist.select(options.languages, options.concepts)
     require_two_languages(wordlist, opened)

@@ -70,8 +70,9 @@ def evaluate(
     experts = source.judgements("expert", as_written=True)
     wordlist = source.wordlist.select(languages, concepts)
     if inferred is not None:
-        study = Study.open(inferred, None, experts.is_by_morpheme, profile, workers)
-        return score_sets(wordlist, experts, _carried_over(study, source))
+        if not isinstance(inferred, Study):
+            inferred = Study(open_source(inferred, experts.is_by_morpheme, profile), workers)
+        return score_sets(wordlist, experts, _carried_over(inferred, source))
     # A bare wordlist has no judgements for the method to see.
     partial = partial or experts.is_by_morpheme
     result = detect(wordlist, partial=partial, threads=threads, progress=progress, **options)

@@ -12,9 +12,9 @@ from .._compute.parallel import Workers
 from ..data.judgements import Judgements
 from ..data.traces import Traces
 from ..data.wordlist import Wordlist
-from ..errors import InputError, check_choice
+from ..errors import InputError, check_choice, count
 from ..formats.cldf.loans import read_loans
-from ..formats.cldf.provenance import last_run, our_records
+from ..formats.cldf.provenance import KEPT_MODEL, last_run, our_records
 from ..formats.cldf.schema import Json
 from ..formats.output import write_dataset
 from ..formats.source import Readable, Source, open_source
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ..model import Model
     from .comparison import Comparison
 
-KEPT_MODEL = "iwsa-model.zip"
+_KEPT_KIND = "record of a run"  # It may lack words, so it must not pass for a model.
 UNNAMED_MODEL = "given in Python"
 Studied: TypeAlias = "Readable | Study"
 
@@ -53,11 +53,15 @@ class Study:
         profile: FilePath | None = None, workers: Workers | None = None,
     ) -> "Study":  # fmt: skip
         if not isinstance(given, Study):
-            return Study(open_source(given, partial, profile), workers or Workers(), kind, partial)
-        if kind in (None, given.kind):
-            return given
-        state = given.unwritten, given.steps, given.start
-        return Study(given.source, given.workers, kind, given._partial, *state)
+            study = Study(open_source(given, partial, profile), workers or Workers(), kind, partial)
+        elif profile and Path(profile) != given.source.profile:
+            raise InputError("These words are segmented already. Give the profile to `detect`.")
+        elif kind not in (None, (study := given).kind):
+            state = given.unwritten, given.steps, given.start
+            study = Study(given.source, given.workers, kind, given._partial, *state)
+        if partial and study.found and not study.found.is_partial:
+            raise InputError(f"{study.source} has sets of whole forms, so takes no --partial.")
+        return study
 
     @property
     def unwritten(self) -> Judgements | None:
@@ -115,6 +119,7 @@ class Study:
         """Those of the last run, or else the defaults, fitted to the chosen sets."""
         run, found = self.run, self.found
         chosen = {each.name: run[each.name] for each in fields(Options) if each.name in run}
+        chosen["scorer"] = run.get("scorer") or None
         chosen.setdefault("partial", self._partial and found is None)
         if found is not None:
             chosen["partial"] = found.is_by_morpheme or chosen["partial"] and found.is_partial
@@ -134,6 +139,11 @@ class Study:
     def selected(self) -> Wordlist:
         """The wordlist, with what the run did not select left out."""
         return self.wordlist.select(self.options.languages, self.options.concepts)
+
+    @property
+    def selection_notes(self) -> list[str]:
+        left = len(self.wordlist.usable) - len(self.selected.usable)
+        return [f"Left out {count(left, 'form')} that the run did not select."] * bool(left)
 
     @cached_property
     def comparison(self) -> "Comparison":
@@ -161,26 +171,26 @@ class Study:
         lacks_scorer = self.options.has_scorer_file and not kept
         if last_run(self.steps) or not (checksum or name and not kept or lacks_scorer):
             return kept
-        file = "model.zip" if name == UNNAMED_MODEL else str(name)
-        own = None if lacks_scorer else self._stored_model(file)
+        file = "model.zip" if name == UNNAMED_MODEL else Path(str(name)).name
+        # Private words stay outside the dataset. With no checksum, a file there could be any.
+        folder = self.source.package.folder
+        path = folder and (folder.resolve().parent if checksum else folder) / file
+        own = _load(path) if path and path.is_file() and not lacks_scorer else None
         if own and checksum in (None, own.words_checksum):
             return replace(kept or own, entries=own.entries)
         missing = f"the scorer {self.options.scorer}" if lacks_scorer else f"the model {name}"
-        remedy = f"Put that model beside it as {file}, or run" if not lacks_scorer else "Run"
+        remedy = f"{'Another model lies' if own else 'Put that model'} at {path}, "
+        remedy += "so replace it, or run" if own else "or run"
         raise InputError(
             f"{self.source}: its sets were found with {missing}, which the dataset does not hold. "
-            f"{remedy} `cldfbench iwsa.cognates` again."
+            f"{'Run' if lacks_scorer else remedy} `cldfbench iwsa.cognates` again."
         )
 
     def _kept_model(self) -> "Model | None":
-        return self.start if last_run(self.steps) else self._stored_model(KEPT_MODEL)
-
-    def _stored_model(self, name: str) -> "Model | None":
-        if path := self.source.package.stored(name):
-            from ..model import Model
-
-            return Model.load(path)
-        return None
+        if last_run(self.steps):
+            return self.start
+        path = self.source.package.stored(KEPT_MODEL)
+        return _load(path, _KEPT_KIND) if path else None
 
     def write(self, output: FilePath, force: bool = False) -> Path:
         """Write the dataset with these sets as a CLDF Wordlist, and return its metadata file.
@@ -193,8 +203,14 @@ class Study:
             if model := self._kept_model():
                 # Words of another wordlist may be private, and a dataset is made to be shared.
                 entries = () if self.run.get("model_words") else model.entries
-                replace(model, entries=entries).save(folder / KEPT_MODEL)
+                replace(model, entries=entries).store(folder / KEPT_MODEL, _KEPT_KIND)
 
         return write_dataset(
             self.source, self.unwritten, Path(output), self.steps, force, keep_model
         )
+
+
+def _load(path: Path, kind: str = "model") -> "Model":
+    from ..model import Model
+
+    return Model.stored(path, kind)

@@ -49,7 +49,7 @@ def write_information(job: Job) -> Export:
     names = ("Form_ID", "Language_ID", "Parameter_ID", "Concept")
     with new_file(job.path, job.force) as draft:
         write_rows(draft, (*names, "Position", "Segment", "Information"), rows)
-    return Export(job.path)
+    return Export(job.path, notes=study.selection_notes)
 
 
 def _correspondences(study: Study) -> Iterator[tuple[object, ...]]:

@@ -18,6 +18,7 @@ from .cldf import schema
 from .cldf.cognates import all_expert_rows, judgement_tables, read_judgements
 from .cldf.forms import read_wordlist
 from .cldf.package import Component, Package, as_json, module_of, read_metadata
+from .cldf.provenance import KEPT_MODEL
 from .files.tables import stored_file
 from .sheets import long
 
@@ -50,7 +51,7 @@ class Source:
         package, files = self.package, [self.path, self.profile]
         if package.metadata_path:
             urls = (package.bibliography, *package.dataset.tablegroup.tabledict)
-            files += map(package.locate, urls)
+            files += [*map(package.locate, urls), package.stored(KEPT_MODEL)]
         return [path and stored_file(path) for path in files]
 
     @property

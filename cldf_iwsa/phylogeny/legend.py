@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..errors import InputError
 from ..formats.cldf.derived import LANGUAGE_TERMS, Columns, cldf_ids
 from ..formats.files.escapes import as_text
 from ..formats.files.tables import write_rows
@@ -19,7 +20,10 @@ def language_cells(source: Source, sample: Sample, term: str) -> list[str]:
 
 
 def labels_of(source: Source, sample: Sample, labels: str) -> list[str]:
-    chosen = zip(language_cells(source, sample, labels), sample.language_names, strict=True)
+    cells = language_cells(source, sample, labels)
+    if labels == "glottocode" and not any(cells):
+        raise InputError(f"{source}: no language has a Glottocode. Choose other --labels.")
+    chosen = zip(cells, sample.language_names, strict=True)
     return sample.language_ids if labels == "id" else [cell or name for cell, name in chosen]
 
 

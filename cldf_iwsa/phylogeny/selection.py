@@ -38,6 +38,7 @@ def compared_words(study: Study, coding: Coding) -> tuple[Sample, "Comparison"]:
     usable, concepts = study.selected.usable, study.wordlist.concepts.ids
     each_alone = Judgements.of(usable, cognateset=list(map(str, usable.tolist())))
     sample = sample_of(study, coding, each_alone)
+    sample.notes.extend(study.selection_notes)
     return sample, study.compare_forms(sample.language_ids, [concepts[c] for c in sample.concepts])
 
 

@@ -8,6 +8,7 @@ from ... import __version__
 from .schema import GENERATOR, Json
 
 FORMAT_VERSION = 1
+KEPT_MODEL = "iwsa-model.zip"
 CITATION = (
     "Dellert, Johannes. 2018. Combining information-weighted sequence alignment and sound "
     "correspondence models for improved cognate detection. Proceedings of COLING 2018. "

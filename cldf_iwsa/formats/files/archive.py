@@ -36,7 +36,7 @@ def write_archive(
 
 def read_archive(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, Array]]:
     if not path.is_file():
-        raise InputError(f"{path} does not exist.")
+        raise InputError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
     members = read_members(path, lambda name: name == _DESCRIPTION or name.endswith(".npy"))
     try:
         description = json.loads(members.pop(_DESCRIPTION))
