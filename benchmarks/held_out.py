@@ -15,7 +15,11 @@ from cldf_iwsa.model import Model
 
 from .common import RESULTS, read_tsv
 
-LARGE_TRAINING_SETS = ("large/bowernpny", "large/cals", "large/iecor")
+OTHER_TRAINING_SETS = (
+    "large/bowernpny", "large/cals", "large/iecor", "more/abvdoutliers", "more/dhakaltibetic",
+    "more/gaotb", "more/kahdarawan", "more/kahdharakmbut", "more/listsamplesize",
+    "more/robbeetsjaponic", "more/robbeetsmongolic", "more/rutul", "more/tuled",
+)  # fmt: skip
 _source = cache(open_source)
 
 
@@ -33,7 +37,7 @@ def train_without(data: Path, families: Sequence[str], hidden: Sequence[str] = (
     from cldf_iwsa.training.corpus import language_families, train_model
 
     index = read_tsv(data / "index.tsv")
-    names = [*sorted(name for name in index if name.startswith("families/")), *LARGE_TRAINING_SETS]
+    names = [*sorted(name for name in index if name.startswith("families/")), *OTHER_TRAINING_SETS]
     sources = [_source(data / name) for name in names if index[name]["family"] not in families]
     left = {family for source in sources for family in language_families(source).values()}
     return train_model(sources, without_families=left.intersection(families), hidden=hidden)

@@ -20,7 +20,10 @@ from .methods.registry import REGISTRY
 from .methods.sound_scores import MODELS
 from .options import DEFAULT_PAIR_CANDIDATES, FilePath
 
-SHIPPED = MODELS / "calibrated.zip"
+# Earlier editions stay, so that the distances behind an earlier output can be found again.
+EDITIONS = {1: MODELS / "calibrated-1.zip", 2: MODELS / "calibrated.zip"}
+EDITION = max(EDITIONS)
+SHIPPED = EDITIONS[EDITION]
 
 
 class Entry(NamedTuple):
@@ -82,7 +85,7 @@ class Model:
             scorer = str(about.get("scorer") or "") or None
             candidates = float(about.get("pair_candidates", DEFAULT_PAIR_CANDIDATES))
             return cls(method, parameters, entries, alphabet, scores, scorer, candidates)
-        except (KeyError, TypeError, ValueError) as error:
+        except (IndexError, KeyError, TypeError, ValueError) as error:
             raise damaged(path, kind, error) from None
 
     @property
@@ -131,9 +134,9 @@ class Model:
 
 
 @cache
-def shipped_parameters() -> Parameters:
+def shipped_parameters(edition: int = EDITION) -> Parameters:
     """Those of the default method. Their `provenance` credits the training data."""
-    parameters = Model.load(SHIPPED).parameters
+    parameters = Model.load(EDITIONS[edition]).parameters
     assert parameters
     return parameters
 

@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..methods.calibrated.scorer import prior_scores
 from ..methods.registry import REGISTRY, Task
 from ..methods.sound_scores import sound_model
-from ..model import Model, entries_of, shipped_parameters
+from ..model import EDITION, Model, entries_of, shipped_parameters
 from ..options import Options
 from ..pairwise.information import information_content
 from .extension import Given
@@ -43,11 +43,11 @@ class Comparison(Encoding):
 
     def __init__(
         self, wordlist: Wordlist, options: Options, workers: Workers, model: Model | None = None,
-        experts: Judgements | None = None,
+        experts: Judgements | None = None, edition: int = EDITION,
     ) -> None:  # fmt: skip
         super().__init__(wordlist, options, model)
         self.workers, self._model, words = workers, model, self._all_words
-        self.parameters = model and model.parameters or shipped_parameters()
+        self.parameters = model and model.parameters or shipped_parameters(edition)
         self.given, labels = None, None
         if experts is not None:
             self.given, labels = (

@@ -13,6 +13,7 @@ from ..options import Options
 from ..pairwise.pairs import concept_groups
 from .comparison import Comparison
 from .extension import constrained
+from .variants import first_variants
 
 
 def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tuple[Array, Array]:
@@ -25,14 +26,16 @@ def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tup
     def cluster_concepts(concepts: range) -> None:
         for concept in concepts:
             members, matrix = comparison.matrix(concept)
+            first = _variants(comparison, members, matrix, threshold)
             if placer and placer.has_judgements(members):
-                found, sureness[members] = placer.place(concept, members, matrix)
+                found, sureness[members] = placer.place(concept, members, matrix, first)
                 labels[members] = members[found]
                 continue
             if options.cluster == "upgma":
-                found = clustering.upgma_labels(matrix, threshold)
+                found = clustering.upgma_labels(_tied(matrix, first), threshold)
             else:
-                found = clustering.infomap_labels(matrix, threshold, options.seed)
+                found = clustering.infomap_labels(_tied(matrix, first), threshold, options.seed)
+                found = _by_first_word(found[first])
             labels[members] = members[found]
             if not comparison.method.gives_probabilities:
                 matrix = as_if_calibrated(matrix, options.switches.thresholds[0])
@@ -40,6 +43,31 @@ def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tup
 
     workers.run(cluster_concepts, concept_groups(comparison.words), "Clustering")
     return labels, sureness
+
+
+def _variants(comparison: Comparison, members: Array, matrix: Array, threshold: float) -> Array:
+    """For each of a concept's words, the first of those that must share its set."""
+    words, trained = comparison.words, comparison.scorer.parameters
+    if not (trained and trained.variant_odds):
+        return np.arange(len(members))
+    odds = threshold * trained.variant_odds
+    # Morphemes are too short to be told from others by one sound.
+    limit = 0.0 if comparison.options.partial else odds / (odds + 1 - threshold)
+    spans = words.spans.start[members], words.spans.stop[members]
+    segments = comparison.wordlist.segments
+    return first_variants(matrix, limit, words.language[members], segments, *spans)
+
+
+def _tied(matrix: Array, first: Array) -> Array:
+    """Distances under which variants are nearer than any other words."""
+    if (first == np.arange(len(first))).all():
+        return matrix
+    return np.where(np.equal.outer(first, first), np.float32(-1), matrix)
+
+
+def _by_first_word(labels: Array) -> Array:
+    _, first, number = np.unique(labels, return_index=True, return_inverse=True)
+    return first[number].astype(np.int32)
 
 
 class _Placer:
@@ -60,15 +88,23 @@ class _Placer:
     def has_judgements(self, members: Array) -> bool:
         return bool((self._labels[members] != UNJUDGED).any())
 
-    def place(self, concept: int, members: Array, matrix: Array) -> tuple[Array, Array]:
-        labels, chance = self._labels[members], np.ones(len(members))
+    def place(
+        self, concept: int, members: Array, matrix: Array, first: Array
+    ) -> tuple[Array, Array]:
+        given = self._labels[members]
+        labels, chance = given, np.ones(len(members))
         is_surveyed = bool(self._is_surveyed[concept])
         if is_surveyed:
             labels, chance = placement.place(
                 self._concept(members, matrix), self._weights, self._threshold
             )
+        # A new word follows its nearest judged variant, or else the first that was placed.
+        rank = np.where(given == UNJUDGED, 2 + np.arange(len(given)), matrix)
+        is_guide = np.equal.outer(first, first) & (labels != UNJUDGED)
+        guide = np.where(is_guide, rank, np.inf).argmin(axis=1)
+        labels = np.where((given == UNJUDGED) & is_guide.any(axis=1), labels[guide], labels)
         found = clustering.upgma_labels(
-            constrained(matrix, labels, closed=is_surveyed), self._threshold
+            constrained(_tied(matrix, first), labels, closed=is_surveyed), self._threshold
         )
         by_clustering = confidence(matrix, found, self._comparison.parameters.confidence_network)[0]
         was_placed = is_surveyed & (labels != UNJUDGED)

@@ -18,7 +18,7 @@ from ..formats.cldf.schema import Json
 from ..formats.names import distinct_identifiers
 from ..formats.source import Source
 from ..methods.calibrated.confidence import DOUBT_BELOW
-from ..model import Model, entries_of
+from ..model import EDITION, Model, entries_of
 from ..options import FilePath, Options
 from ..pairwise.pairs import Tile
 from .comparison import Comparison
@@ -260,7 +260,7 @@ class Result(Study):
 
 
 def _record(options: Options, model: Model | None, wordlist: Wordlist) -> Json:
-    used = asdict(options)
+    used = asdict(options) | {"edition": EDITION}
     # A file's folder says nothing about the sets, and may say much about the user.
     used |= {"threshold": options.cutoff, "scorer": options.scorer and Path(options.scorer).name}
     if model and model.entries and set(model.entries) - set(entries_of(wordlist, wordlist.usable)):

@@ -158,11 +158,15 @@ class Study:
         return self._compare(self.selected.select(languages, concepts), options)
 
     def _compare(self, wordlist: Wordlist, options: Options) -> "Comparison":
+        from ..model import EDITION, EDITIONS
         from .comparison import Comparison, require_two_languages
 
         require_two_languages(wordlist, self.source)
         experts = self.find("expert") if options.extend else None
-        return Comparison(wordlist, options, self.workers, self.run_model, experts)
+        edition = self.run.get("edition", 1) if self.run else EDITION
+        if edition not in list(EDITIONS):
+            raise InputError(f"{self.source}: a later release found its sets. Upgrade cldf_iwsa.")
+        return Comparison(wordlist, options, self.workers, self.run_model, experts, edition)
 
     @cached_property
     def run_model(self) -> "Model | None":

@@ -27,8 +27,7 @@ from .variants import Judged, variants
 
 Output = TypeVar("Output")
 
-PAIRS_OF_A_WORDLIST = 10_000
-PAIRS_OF_A_VARIANT = 1_500
+_WORDLIST, _VARIANT = (10_000, 2.0), (1_500, 1.0)  # pairs to draw, and the weight of each
 MOST_LANGUAGES = 45
 LEAST_PAIRS = 100
 _OPTIONS = Options(CALIBRATED)
@@ -49,16 +48,17 @@ def train(
     """
     check_seed(seed)
     workers, random = workers or Workers(), np.random.default_rng(seed)
-    cuts = [(each.cut(random, MOST_LANGUAGES), PAIRS_OF_A_WORDLIST) for each in wordlists]
+    cuts = [(n, each.cut(random, MOST_LANGUAGES)) for n, each in enumerate(wordlists)]
     cuts += [
-        (cut, PAIRS_OF_A_VARIANT) for each in wordlists for cut in variants(each, wordlists, random)
+        (n, cut) for n, each in enumerate(wordlists) for cut in variants(each, wordlists, random)
     ]
     in_family = Counter(each.family for each in wordlists)
-    lessons = []
-    for cut, wanted in cuts:
+    lessons: list[Lesson] = []
+    for _, cut in cuts:
         words = REGISTRY[CALIBRATED].encode(cut.wordlist, partial=False)
+        wanted, importance = _WORDLIST if len(lessons) < len(wordlists) else _VARIANT
         # A family with many datasets counts for more, but not in proportion.
-        importance = in_family[cut.family] ** -0.25
+        importance *= in_family[cut.family] ** -0.25
         lessons.append(Lesson(words, cut.labels[words.spans.form], wanted, seed, importance))
     if sum(lesson.judged_pairs for lesson in lessons[: len(wordlists)]) < LEAST_PAIRS:
         raise InputError(
@@ -66,7 +66,7 @@ def train(
         )
     parameters = Parameters.untrained(_count_prior(lessons[: len(wordlists)]))
     jobs = []
-    for (cut, _), lesson in zip(cuts, lessons, strict=True):
+    for (_, cut), lesson in zip(cuts, lessons, strict=True):
         encoded = lesson.words, information_content(lesson.words)
         jobs.append((lesson, CalibratedScorer(cut.wordlist, *encoded, parameters, Workers(1))))
 
@@ -83,10 +83,15 @@ def train(
             n for n, name in enumerate(features._fields) if any(part in name for part in hidden)
         ]
 
+    def joined(parts: Sequence[Examples]) -> tuple[Examples, Array]:
+        datasets = np.repeat([n for n, _ in cuts], [len(part.labels) for part in parts])
+        return Examples.joined(parts), datasets
+
     examples, columns, lengths = zip(*from_each(Lesson.pair_examples, "Aligning"), strict=True)
-    pairs = Examples.joined(examples)
+    pairs, datasets = joined(examples)
     column_layer, network = fit_pair_network(
         pairs._replace(features=pairs.features[:, : len(evidence.PAIR_FEATURES)]),
+        datasets,
         np.concatenate(columns),
         np.concatenate(lengths),
         seed,
@@ -97,11 +102,11 @@ def train(
     graphs = from_each(
         lambda lesson, scorer: lesson.graph_examples(scorer, scorer.weigh_all()), "Weighing pairs"
     )
-    network = fit_network(Examples.joined(graphs), seed, unseen(graph.FEATURES))
+    network = fit_network(*joined(graphs), seed, unseen(graph.FEATURES))
     network.output[-1] += _NEW_FAMILY_BONUS
     adopt(graph_network=network)
-    placements = Examples.joined(from_each(_confidence_examples, "Clustering"))
-    return adopt(confidence_network=fit_network(placements, seed))
+    placements = joined(from_each(_confidence_examples, "Clustering"))
+    return adopt(confidence_network=fit_network(*placements, seed))
 
 
 def _count_prior(lessons: Sequence[Lesson]) -> Array:

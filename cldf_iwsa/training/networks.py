@@ -6,16 +6,20 @@ from contextlib import contextmanager
 import numpy as np
 import torch
 from torch import nn
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from .._compute.arrays import Array, offsets_of, ranges
 from ..methods.calibrated.examples import Examples, standardisation
 from ..methods.calibrated.network import UNITS, Network
+from ..methods.calibrated.parameters import LONGEST
 
-EPOCHS = 5
-BATCH = 512
-LEARNING_RATE = 6e-3
+EPOCHS = 4
+BATCH = 2048
+LEARNING_RATE = 1.2e-2
 # Larger networks and weaker decay learn the training families, and do worse on new ones.
-WEIGHT_DECAY = 0.2
+WEIGHT_DECAY = 0.25
+# On the squares of the datasets' own shifts of the log odds, and their speed of learning.
+HABIT_PENALTY, _HABIT_STEP = 0.01, 3
 COLUMN_UNITS, PAIR_UNITS = UNITS, 2 * UNITS
 _LEAST_STEPS = 600
 _TYPICAL_COLUMNS = 3.0  # brings sums over columns to the size of the other inputs
@@ -56,22 +60,34 @@ def repeatable(seed: int) -> Iterator[None]:
 
 
 def _descend(
-    module: nn.Module, logits_of: Callable[[int, int], torch.Tensor], labels: Array, weights: Array
-) -> None:
-    """Minimise cross-entropy, on batches that are runs of the (already shuffled) examples."""
+    module: nn.Module, logits_of: Callable[[int, int], torch.Tensor], labels: Array,
+    weights: Array, datasets: Array,
+) -> None:  # fmt: skip
+    """Minimise cross-entropy, on batches that are runs of the (already shuffled) examples.
+
+    Each dataset has a shift of its own, which is then thrown away. It takes up how readily its
+    authors join words, which the network would otherwise tie to whatever marks that dataset out.
+    """
+    dataset, habits = (
+        torch.from_numpy(datasets),
+        torch.zeros(datasets.max() + 1, requires_grad=True),
+    )
     targets = torch.from_numpy(labels.astype(np.float32))
     importance = torch.from_numpy((weights / weights.mean()).astype(np.float32))
     batches = max(len(labels) // BATCH, 1)
     epochs = max(EPOCHS, -(-_LEAST_STEPS // batches))
-    optimiser = torch.optim.AdamW(module.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+    groups = [{"params": module.parameters()}, {"params": [habits], "weight_decay": 0}]
+    optimiser = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, LEARNING_RATE, epochs * batches, pct_start=0.15
     )
     for _ in range(epochs):
-        for start in (torch.randperm(batches) * BATCH).tolist():
-            stop = min(start + BATCH, len(labels))
-            loss = nn.functional.binary_cross_entropy_with_logits(
-                logits_of(start, stop)[:, 0], targets[start:stop], importance[start:stop]
+        for batch in torch.randperm(batches).tolist():
+            start, stop = (each * len(labels) // batches for each in (batch, batch + 1))
+            shifts = _HABIT_STEP * (habits - habits.mean())
+            logits = logits_of(start, stop)[:, 0] + shifts[dataset[start:stop]]
+            loss = HABIT_PENALTY * shifts.square().mean() + binary_cross_entropy_with_logits(
+                logits, targets[start:stop], importance[start:stop]
             )
             optimiser.zero_grad()
             loss.backward()
@@ -79,24 +95,23 @@ def _descend(
             schedule.step()
 
 
-def fit_network(examples: Examples, seed: int, unseen: Sequence[int] = ()) -> Network:
+def fit_network(
+    examples: Examples, datasets: Array, seed: int, unseen: Sequence[int] = ()
+) -> Network:
+    """`datasets` numbers the one that each example comes from."""
     order = np.random.default_rng(seed).permutation(len(examples.labels))
     inputs = _Scaled(examples.features[order], unseen)
     with repeatable(seed):
         net = _perceptron(inputs.values.shape[1], UNITS)
         labels, weights = examples.labels[order], examples.weights[order]
-        _descend(net, lambda a, b: net(inputs.values[a:b]), labels, weights)
+        _descend(net, lambda a, b: net(inputs.values[a:b]), labels, weights, datasets[order])
     return Network(_matrix(net[0], inputs.mean, inputs.spread), _matrix(net[2]), _matrix(net[4]))
 
 
 def fit_pair_network(
-    examples: Examples,
-    columns: Array,
-    lengths: Array,
-    seed: int,
-    unseen: Sequence[int],
-    unseen_in_columns: Sequence[int],
-) -> tuple[Array, Network]:
+    examples: Examples, datasets: Array, columns: Array, lengths: Array, seed: int,
+    unseen: Sequence[int], unseen_in_columns: Sequence[int],
+) -> tuple[Array, Network]:  # fmt: skip
     """The column layer and the pair network together. Each example has `lengths` of `columns`."""
     order = np.random.default_rng(seed).permutation(len(lengths))
     pair_inputs = _Scaled(examples.features[order], unseen)
@@ -106,6 +121,8 @@ def fit_pair_network(
     offsets = offsets_of(lengths[order]).tolist()
     owner = torch.from_numpy(np.repeat(np.arange(len(order)), lengths[order]))
     units = COLUMN_UNITS
+    shrunk = np.minimum(1, LONGEST / lengths[order, None]) / _TYPICAL_COLUMNS
+    scales = torch.from_numpy(shrunk.astype(np.float32))
     with repeatable(seed):
         column_layer = nn.Linear(columns.shape[1], units)
         net = _perceptron(pair_inputs.values.shape[1] + units, PAIR_UNITS)
@@ -114,10 +131,11 @@ def fit_pair_network(
             rows = slice(offsets[start], offsets[stop])
             hidden = column_layer(column_inputs.values[rows]).relu()
             sums = torch.zeros(stop - start, units).index_add_(0, owner[rows] - start, hidden)
-            return net(torch.cat([pair_inputs.values[start:stop], sums / _TYPICAL_COLUMNS], dim=1))
+            inputs = pair_inputs.values[start:stop], sums * scales[start:stop]
+            return net(torch.cat(inputs, dim=1))
 
         both = nn.ModuleList([column_layer, net])
-        _descend(both, logits_of, examples.labels[order], examples.weights[order])
+        _descend(both, logits_of, examples.labels[order], examples.weights[order], datasets[order])
     mean = np.pad(pair_inputs.mean, (0, units))
     spread = np.pad(pair_inputs.spread, (0, units), constant_values=_TYPICAL_COLUMNS)
     network = Network(_matrix(net[0], mean, spread), _matrix(net[2]), _matrix(net[4]))

@@ -4,11 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from .._compute.arrays import Array
 from ..data.judgements import UNJUDGED
 from ..data.wordlist import Wordlist
 from ..phonetics import sounds
+
+_TELLING_LENGTH = 6  # segments
+_MORE_THAN_ANY_SET = 2**24
 
 
 class Judged(NamedTuple):
@@ -16,9 +20,7 @@ class Judged(NamedTuple):
     labels: Array  # for each form, its expert set or `UNJUDGED`
     family: str
 
-    def cut(
-        self, random: np.random.Generator, languages: int, concepts: int | None = None
-    ) -> "Judged":
+    def cut(self, random: Generator, languages: int, concepts: int | None = None) -> "Judged":
         """At most so many of its judged languages and concepts, drawn at random."""
         wordlist = self.wordlist
         forms = wordlist.usable[self.labels[wordlist.usable] != UNJUDGED]
@@ -34,97 +36,161 @@ class Judged(NamedTuple):
         )
 
 
+class _Rows(NamedTuple):
+    """The usable forms of a wordlist, as lists to change."""
+
+    language: list[int]
+    concept: list[int]
+    segments: list[list[str]]
+    label: list[int]
+
+    @classmethod
+    def of(cls, judged: Judged) -> "_Rows":
+        wordlist, forms = judged.wordlist, judged.wordlist.usable
+        segments = list(map(wordlist.segments_of, forms.tolist()))
+        language, concept = wordlist.language[forms].tolist(), wordlist.concept[forms].tolist()
+        return cls(language, concept, segments, judged.labels[forms].tolist())
+
+    def by_cell(self) -> dict[tuple[int, int], int]:
+        """A row for each language and concept."""
+        return {cell: row for row, cell in enumerate(zip(self.language, self.concept, strict=True))}
+
+    def add(self, language: int, concept: int, segments: list[str], label: int) -> None:
+        self.language.append(language)
+        self.concept.append(concept)
+        self.segments.append(segments)
+        self.label.append(label)
+
+    def judged(self, family: str) -> Judged:
+        ids = [str(form) for form in range(len(self.label))]
+        columns = ids, map(str, self.language), map(str, self.concept), self.segments
+        return Judged(Wordlist.from_columns(*columns), np.array(self.label), family)
+
+
 def mixed(parts: Sequence[Judged]) -> Judged:
     """Unrelated wordlists as one. It does not matter which concepts meet: no words are cognate."""
-    languages, concepts, labels = [], [], []
-    segments: list[list[str]] = []
-    for number, (wordlist, sets, _) in enumerate(parts):
-        forms = wordlist.usable
-        languages += (wordlist.language[forms] * len(parts) + number).tolist()
-        concepts += np.unique(wordlist.concept[forms], return_inverse=True)[1].tolist()
-        segments += map(wordlist.segments_of, forms.tolist())
-        labels.append(
-            np.where(sets[forms] == UNJUDGED, UNJUDGED, sets[forms] * len(parts) + number)
-        )
-    return Judged(_wordlist(languages, concepts, segments), np.concatenate(labels), parts[0].family)
+    rows = _Rows([], [], [], [])
+    for number, part in enumerate(map(_Rows.of, parts)):
+        rows.language.extend(each * len(parts) + number for each in part.language)
+        rows.concept.extend(np.unique(part.concept, return_inverse=True)[1].tolist())
+        rows.segments.extend(part.segments)
+        rows.label.extend(n if n == UNJUDGED else n * len(parts) + number for n in part.label)
+    return rows.judged(parts[0].family)
 
 
-def diluted(judged: Judged, times: int, random: np.random.Generator) -> Judged:
-    """With further concepts in which nothing is cognate, as there are many in a long list.
+def diluted(judged: Judged, times: int, random: Generator) -> Judged:
+    """With further, unjudged concepts in which less is cognate, as there are many in a long list.
 
-    They hold each language's own words again, shuffled, and are left unjudged.
+    A new word is the start of an old one, whose cognates it keeps, and the end of another. It
+    starts as the word of one concept does, or else, like a replaced word, as that of any.
     """
-    wordlist, forms = judged.wordlist, judged.wordlist.usable
-    language, concept = wordlist.language[forms], wordlist.concept[forms]
-    places = np.argsort(language, kind="stable")
-    concepts = [concept]
-    for copy in range(1, times + 1):
-        concepts.append(np.empty_like(concept))
-        shuffled = concept[np.lexsort((random.random(len(forms)), language))]
-        concepts[-1][places] = shuffled + copy * len(wordlist.concepts)
-    segments = list(map(wordlist.segments_of, forms.tolist())) * (times + 1)
-    labels = np.pad(judged.labels[forms], (0, times * len(forms)), constant_values=UNJUDGED)
-    longer = _wordlist(language.tolist() * (times + 1), np.concatenate(concepts).tolist(), segments)
-    return Judged(longer, labels, judged.family)
+    rows = _Rows.of(judged)
+    row_of, kept = rows.by_cell(), random.uniform(0.1, 0.6)
+    languages, concepts = sorted(set(rows.language)), sorted(set(rows.concept))
+    for new in range(1, times * len(concepts) + 1):
+        usual, *ends = random.choice(concepts, 8).tolist()
+        is_kept = random.random(len(languages)) < random.beta(3 * kept, 3 - 3 * kept)
+        starts = np.where(is_kept, usual, random.choice(concepts, len(languages))).tolist()
+        for language, start in zip(languages, starts, strict=True):
+            a = row_of.get((language, start))
+            b = None if a is None else row_of.get((language, ends[rows.label[a] % len(ends)]))
+            if a is not None and b is not None:
+                head, tail = rows.segments[a], rows.segments[b]
+                word = head[: -(len(head) // 3) or None] + tail[-(len(tail) // 3 or 1) :]
+                rows.add(language, -new, word, UNJUDGED)
+    return rows.judged(judged.family)
 
 
-def affixed(judged: Judged, random: np.random.Generator) -> Judged:
+def copied(judged: Judged, random: Generator) -> Judged:
+    """With some words once more in their own set, as they are or nearly so.
+
+    Most become variants in their own language. Long ones also replace the words of others.
+    """
+    rows = _Rows.of(judged)
+    (language, concept, segments, label), row_of, count = rows, rows.by_cell(), len(rows.label)
+    for row in np.flatnonzero(random.random(count) < random.uniform(0.05, 0.3)).tolist():
+        stranger = row_of.get((language[random.integers(count)], concept[row]))
+        copy = _changed(segments[row], segments[random.integers(count)], random)
+        if len(segments[row]) >= _TELLING_LENGTH and stranger is not None and random.random() < 0.3:
+            segments[stranger], label[stranger] = copy, label[row]
+        else:
+            rows.add(language[row], concept[row], copy, label[row])
+    return rows.judged(judged.family)
+
+
+def _changed(word: list[str], donor: list[str], random: Generator) -> list[str]:
+    """With up to a third of its segments replaced, added or lost."""
+    word = list(word)
+    for _ in range(random.integers(len(word) // 3 + 1)):
+        place, sound = int(random.integers(len(word))), donor[random.integers(len(donor))]
+        edits = [sound], [sound, word[place]], []
+        word[place : place + 1] = edits[random.integers(len(edits))]
+    return word
+
+
+def reduplicated(judged: Judged, random: Generator) -> Judged:
+    """With the words of some concepts said twice, in some languages or in all."""
+    rows = _Rows.of(judged)
+    shares = random.choice([0, 0, 0, 0.3, 1], len(judged.wordlist.concepts))
+    for row in np.flatnonzero(random.random(len(rows.label)) < shares[rows.concept]).tolist():
+        rows.segments[row] += ["+"] * (random.random() < 0.3) + rows.segments[row]
+    return rows.judged(judged.family)
+
+
+def compounded(judged: Judged, random: Generator) -> Judged:
+    """With marked compounds of two words, which are cognate only if both parts are."""
+    parts, rows = _Rows.of(judged), _Rows.of(judged)
+    row_of, partner = parts.by_cell(), random.permutation(len(judged.wordlist.concepts))
+    is_compound = random.random(len(partner)) < random.uniform(0.3, 0.8)
+    for row in np.flatnonzero(is_compound[rows.concept]).tolist():
+        if (other := row_of.get((rows.language[row], partner[rows.concept[row]]))) is not None:
+            rows.segments[row] += ["+", *parts.segments[other]]
+            own, added = parts.label[row], parts.label[other]
+            is_judged = UNJUDGED not in (own, added)
+            rows.label[row] = (own + 1) * _MORE_THAN_ANY_SET + added if is_judged else UNJUDGED
+    return rows.judged(judged.family)
+
+
+def affixed(judged: Judged, random: Generator) -> Judged:
     """With a few affixes on the words of some concepts. They leave the cognate sets as they were.
 
     An affix is the end of each language's word for one concept, so it varies as real ones do.
     """
-    wordlist, forms = judged.wordlist, judged.wordlist.usable
-    language, concept = wordlist.language[forms].tolist(), wordlist.concept[forms].tolist()
-    stems = list(map(wordlist.segments_of, forms.tolist()))
-    segments = list(stems)
-    for source in random.choice(concept, 3):
+    rows = _Rows.of(judged)
+    (language, concept, segments, _), stems, row_of = rows, list(rows.segments), rows.by_cell()
+    for source in random.choice(concept, 3).tolist():
         length, is_suffix = random.integers(2, 5), random.random() < 0.7
         mark = ["+"] * random.integers(2)
-        affixes = {
-            language[i]: stems[i][-length:] for i in range(len(forms)) if concept[i] == source
-        }
-        takes_it = random.random(len(wordlist.concepts)) < random.uniform(0.03, 0.3)
-        for i in np.flatnonzero(
-            takes_it[concept] & (random.random(len(forms)) < random.uniform(0.5, 1))
-        ):
-            if affix := affixes.get(language[i]):
-                segments[i] = (
-                    segments[i] + mark + affix if is_suffix else affix + mark + segments[i]
-                )
-    return Judged(_wordlist(language, concept, segments), judged.labels[forms], judged.family)
+        takes_it = random.random(len(judged.wordlist.concepts)) < random.uniform(0.03, 0.3)
+        has_it = takes_it[concept] & (random.random(len(stems)) < random.uniform(0.5, 1))
+        for row in np.flatnonzero(has_it).tolist():
+            if (giver := row_of.get((language[row], source))) is not None:
+                word, affix = segments[row], stems[giver][-length:]
+                segments[row] = word + mark + affix if is_suffix else affix + mark + word
+    return rows.judged(judged.family)
 
 
-def shifted(judged: Judged, random: np.random.Generator) -> Judged:
+def shifted(judged: Judged, random: Generator) -> Judged:
     """With regular sound changes in each language, as if the family were older."""
-    wordlist, forms = judged.wordlist, judged.wordlist.usable
-    language, concept = wordlist.language[forms].tolist(), wordlist.concept[forms].tolist()
-    used = {segment for form in forms.tolist() for segment in wordlist.segments_of(form)}
+    rows = _Rows.of(judged)
+    used = {segment for word in rows.segments for segment in word}
     kinds = {segment: [sound.kind for sound in sounds.parse(segment)] for segment in sorted(used)}
     series = [[each for each in kinds if kinds[each] == [kind]] for kind in ("consonant", "vowel")]
     rate = random.uniform(0.05, 0.3)
     shifts = {
         (each, segment): alike[random.integers(len(alike))]
-        for each in sorted(set(language))
+        for each in sorted(set(rows.language))
         for alike in series
         for segment in alike
         if random.random() < rate
     }
-    segments = [
-        [shifts.get((each, segment), segment) for segment in wordlist.segments_of(form)]
-        for each, form in zip(language, forms.tolist(), strict=True)
-    ]
-    return Judged(_wordlist(language, concept, segments), judged.labels[forms], judged.family)
+    for language, word in zip(rows.language, rows.segments, strict=True):
+        word[:] = [shifts.get((language, segment), segment) for segment in word]
+    return rows.judged(judged.family)
 
 
-def _wordlist(languages: list[int], concepts: list[int], segments: list[list[str]]) -> Wordlist:
-    ids = [str(form) for form in range(len(segments))]
-    return Wordlist.from_columns(ids, map(str, languages), map(str, concepts), segments)
-
-
-def variants(
-    whole: Judged, others: Sequence[Judged], random: np.random.Generator
-) -> Iterator[Judged]:
-    """The wordlist cut small, among unrelated languages, made long, affixed, and aged."""
+def variants(whole: Judged, others: Sequence[Judged], random: Generator) -> Iterator[Judged]:
+    """The wordlist cut small, among unrelated languages, and changed in each of the ways above."""
 
     def between(least: int, most: int) -> int:
         return int(random.integers(least, most + 1))
@@ -137,8 +203,9 @@ def variants(
     drawn = {strangers[index].family: strangers[index] for index in picked}.values()
     own = whole.cut(random, between(6, 20), 120)
     yield mixed([own, *(each.cut(random, between(2, 10), 120) for each in drawn)])
-    yield diluted(whole.cut(random, between(4, 14)), between(1, 3), random)
-    for _ in range(4):
-        yield affixed(whole.cut(random, between(6, 16)), random)
     for _ in range(2):
-        yield shifted(whole.cut(random, between(6, 16)), random)
+        yield diluted(whole.cut(random, between(4, 14), 200), between(1, 6), random)
+    yield copied(whole.cut(random, between(2, 8)), random)
+    yield reduplicated(whole.cut(random, between(3, 12)), random)
+    for change in [compounded] * 2 + [affixed] * 4 + [shifted] * 2:
+        yield change(whole.cut(random, between(6, 16)), random)

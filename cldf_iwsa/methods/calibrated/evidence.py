@@ -20,17 +20,27 @@ COLUMN_FEATURES = slots(
     *positions.FEATURES._fields,
     *(f"{channel}_{name}" for channel in ("sounds", "contexts") for name in _COUNTS),
     "prior", "weighted_prior", "previous_prior", "next_prior", "same_sound", "outer_gap",
+    "within_language",
 )  # fmt: skip
 PAIR_FEATURES = slots(
     "score", "relative_score", "local", "relative_local", "best_run", "belief", "shorter", "longer",
     "columns", "lesser_self", "greater_self", "identical", "same_language", "languages_share",
-    "languages_score",
+    "languages_score", "cognates_score", "list_length", "same_share", "lesser_worst_morpheme",
+    "greater_worst_morpheme", "lesser_morphemes", "greater_morphemes",
 )  # fmt: skip
 # What `weigh` finds out about each pair of languages.
 LIKENESS = ("mean probability", "cognate share", "relative score")
 
+_GROW_WITH_LENGTH = tuple(
+    getattr(PAIR_FEATURES, name)
+    for name in (
+        "score", "local", "best_run", "shorter", "longer", "columns", "lesser_self", "greater_self"
+    )
+)  # fmt: skip
 _OF_POSITIONS = len(positions.FEATURES)
+_ALL_COUNTS = 2 * len(_COUNTS)
 _PAIRS_IN_BLOCK = 16
+_SHARED_MORPHEME, _MOST_BREAKS = np.float32(8), 3  # A higher score, or more, tell nothing new.
 # Longer lists are counted as if they had this many pairs: the networks never saw larger counts.
 _MOST_PAIRS = np.float32(200)
 # Two languages with few words in common are taken to be middling relatives.
@@ -43,6 +53,7 @@ class WordArrays(NamedTuple):
     say: Array  # 1 if the word is learnt from, else 0
     label: Array  # a word's expert set where it may be learnt from, else negative
     selves: Array  # a word's score with itself
+    list_length: Array  # the logarithm of the number of concepts in its language
     symbols: Array  # these three have a row for each position
     features: Array
     weights: Array
@@ -142,12 +153,10 @@ def tabulate(channel: Channel, partner_rows: Array, pairs: Alignments) -> Array:
 @inner_loop
 def _describe_columns(
     words: WordArrays, tallies: Tallies, pairs: Alignments, pair: int, first_column: int,
-    columns: Array, first_row: int,
-) -> tuple[np.float32, bool]:  # fmt: skip
-    """Write one pair's `COLUMN_FEATURES`, counts not yet as logarithms.
-
-    Returns the score of its best run of columns, and whether its words are the same.
-    """
+    columns: Array, first_row: int, whole: Array,
+) -> None:  # fmt: skip
+    """Write one pair's `COLUMN_FEATURES`, counts not yet as logarithms, and into `whole` those of
+    its `PAIR_FEATURES` that come from its columns."""
     at, index, sounds, contexts = COLUMN_FEATURES, np.uint32, tallies.sounds, tallies.contexts
     a, b, own = index(pairs.first[pair]), index(pairs.second[pair]), pairs.as_cognate[pair]
     # Each count loses this pair's share, and gains a little so that it has a logarithm.
@@ -155,12 +164,14 @@ def _describe_columns(
     in_others = np.float32(0.5) - pairs.as_other[pair]
     gap_a, gap_b = words.offsets[a], words.offsets[b]
     last_a, last_b = words.offsets[index(a + 1)] - 1, words.offsets[index(b + 1)] - 1
-    previous = run = best_run = np.float32(0)
-    identical, reached_a, reached_b = True, gap_a, gap_b
+    zero, is_within = np.float32(0), words.language[a] == words.language[b]
+    previous = run = best_run = morpheme_a = morpheme_b = zero
+    worst_a = worst_b = np.float32(np.inf)
+    same, reached_a, reached_b, breaks_a, breaks_b = 0, gap_a, gap_b, 0, 0
     for step in range(pairs.lengths[pair]):
         row, column = index(first_row + step), index(first_column + step)
         p, q = index(pairs.path[column, 0]), index(pairs.path[column, 1])
-        # A vector holds two positions' features; the counts overwrite the unwanted half.
+        # The counts overwrite what a vector holds of the next positions' features.
         both = load(words.features, p * _OF_POSITIONS) + load(words.features, q * _OF_POSITIONS)
         store(columns, row * len(COLUMN_FEATURES), both)
         cell = index(sounds.across[p] + sounds.down[q] - sounds.origin)
@@ -178,17 +189,32 @@ def _describe_columns(
         outside_a = (p == gap_a) & ((reached_a == gap_a) | (reached_a == last_a))
         outside_b = (q == gap_b) & ((reached_b == gap_b) | (reached_b == last_b))
         out[at.outer_gap] = outside_a | outside_b
-        run = max(run + score, np.float32(0))
-        previous, best_run, identical = score, max(best_run, run), identical & is_same
-    return best_run, identical
+        out[at.within_language], run = is_within, max(run + score, zero)
+        if out[at.begins_later_morpheme]:
+            if words.features[p, at.begins_later_morpheme]:
+                worst_a, morpheme_a, breaks_a = min(worst_a, morpheme_a), zero, breaks_a + 1
+            if words.features[q, at.begins_later_morpheme]:
+                worst_b, morpheme_b, breaks_b = min(worst_b, morpheme_b), zero, breaks_b + 1
+        morpheme_a += score * np.float32(p != gap_a)
+        morpheme_b += score * np.float32(q != gap_b)
+        previous, best_run, same = score, max(best_run, run), same + is_same
+    of = PAIR_FEATURES
+    whole[of.best_run], whole[of.identical] = best_run, same == pairs.lengths[pair]
+    whole[of.same_share] = np.float32(same) / np.float32(max(last_a - gap_a, last_b - gap_b))
+    # A word with no marks has no worst morpheme.
+    worst_a = min(worst_a, morpheme_a, _SHARED_MORPHEME) * (breaks_a > 0)
+    worst_b = min(worst_b, morpheme_b, _SHARED_MORPHEME) * (breaks_b > 0)
+    whole[of.lesser_worst_morpheme] = min(worst_a, worst_b)
+    whole[of.greater_worst_morpheme] = max(worst_a, worst_b)
+    whole[of.lesser_morphemes] = min(breaks_a, breaks_b, _MOST_BREAKS)
+    whole[of.greater_morphemes] = min(max(breaks_a, breaks_b), _MOST_BREAKS)
 
 
 @inner_loop
 def _describe_pair(
-    words: WordArrays, pairs: Alignments, pair: int, best_run: np.float32, identical: bool,
-    sums: Array, out: Array,
-) -> None:  # fmt: skip
-    """Write one pair's `PAIR_FEATURES`. `sums` are its languages', from `_partner_sums`."""
+    words: WordArrays, pairs: Alignments, pair: int, sums: Array, out: Array
+) -> None:
+    """Write the rest of a pair's `PAIR_FEATURES`. `sums` are its languages' `_partner_sums`."""
     a, b = np.uint32(pairs.first[pair]), np.uint32(pairs.second[pair])
     score, local = pairs.scores[pair], pairs.local_scores[pair]
     lesser, greater = min(words.selves[a], words.selves[b]), max(words.selves[a], words.selves[b])
@@ -196,19 +222,22 @@ def _describe_pair(
     length_b = words.offsets[np.uint32(b + 1)] - words.offsets[b] - 1
     at, own = PAIR_FEATURES, pairs.as_cognate[pair]
     out[at.score], out[at.relative_score] = score, (score + score) / (lesser + greater)
-    out[at.local], out[at.relative_local], out[at.best_run] = local, local / lesser, best_run
+    out[at.local], out[at.relative_local] = local, local / lesser
     out[at.belief], out[at.columns] = pairs.belief[pair], pairs.lengths[pair]
     out[at.shorter], out[at.longer] = min(length_a, length_b), max(length_a, length_b)
     out[at.lesser_self], out[at.greater_self] = lesser, greater
-    out[at.identical], out[at.same_language] = identical, words.language[a] == words.language[b]
+    out[at.same_language] = words.language[a] == words.language[b]
+    out[at.list_length] = min(words.list_length[a], words.list_length[b])
     out[at.languages_share] = (sums[1] - own) / (sums[0] - own - pairs.as_other[pair])
     out[at.languages_score] = sums[2] / sums[0]
+    out[at.cognates_score] = (sums[4] - own * out[at.relative_score]) / (sums[1] - own)
 
 
 @helper
 def _partner_sums(words: WordArrays, pairs: Alignments, first_partner: int, partners: int) -> Array:
-    """For each partner: its pairs, its cognates, its relative scores, and room for one more sum."""
-    sums = np.zeros((partners, 4), np.float32)
+    """For each partner: its pairs, its cognates, its relative scores, room for one more sum,
+    and its cognates' relative scores."""
+    sums = np.zeros((partners, 5), np.float32)
     for partner in range(partners):
         sums[partner, 0] = _TYPICAL_WEIGHT
         sums[partner, 1] = sums[partner, 3] = _TYPICAL_WEIGHT * _TYPICAL_SHARE
@@ -218,7 +247,9 @@ def _partner_sums(words: WordArrays, pairs: Alignments, first_partner: int, part
         taught = pairs.as_cognate[pair] + pairs.as_other[pair]
         sums[partner, 0] += taught
         sums[partner, 1] += pairs.as_cognate[pair]
-        sums[partner, 2] += taught * 2 * pairs.scores[pair] / (words.selves[a] + words.selves[b])
+        relative = 2 * pairs.scores[pair] / (words.selves[a] + words.selves[b])
+        sums[partner, 2] += taught * relative
+        sums[partner, 4] += pairs.as_cognate[pair] * relative
     return sums
 
 
@@ -231,14 +262,14 @@ def _describe_block(
     filled = 0
     for member in range(size):
         pair = block + member
-        best_run, identical = _describe_columns(
-            words, tallies, pairs, pair, done + filled, columns, filled
+        _describe_columns(
+            words, tallies, pairs, pair, done + filled, columns, filled, inputs[member]
         )
         partner = words.language[np.uint32(pairs.second[pair])] - first_partner
-        _describe_pair(words, pairs, pair, best_run, identical, sums[partner], inputs[member])
+        _describe_pair(words, pairs, pair, sums[partner], inputs[member])
         filled += pairs.lengths[pair]
-    is_count = lane_numbers() >= _OF_POSITIONS
-    for place in range(0, filled * len(COLUMN_FEATURES), len(COLUMN_FEATURES)):
+    is_count = lane_numbers() < _ALL_COUNTS
+    for place in range(_OF_POSITIONS, filled * len(COLUMN_FEATURES), len(COLUMN_FEATURES)):
         features = load(columns, place)
         store(columns, place, where(is_count, rough_log2(maximum(features, 0.125)), features))
     return filled
@@ -247,9 +278,12 @@ def _describe_block(
 @kernel
 def weigh(
     words: WordArrays, tallies: Tallies, pairs: Alignments, first_partner: int, partners: int,
-    column_layer: Array, network: Network, record: bool,
+    column_layer: Array, network: Network, longest: float, record: bool,
 ) -> tuple[Array, Array, Array, Array]:  # fmt: skip
-    """Each pair's log odds and each partner's `LIKENESS`; with `record`, both layers' inputs."""
+    """Each pair's log odds and each partner's `LIKENESS`; with `record`, both layers' inputs.
+
+    A pair of more than `longest` columns is shrunk to that length, in all its proportions.
+    """
     count, units, lengths = len(pairs.first), column_layer.shape[1], pairs.lengths
     sums = _partner_sums(words, pairs, first_partner, partners)
     room = ROWS
@@ -271,11 +305,14 @@ def weigh(
         layer(columns, filled, column_layer, hidden)
         start = 0
         for member in range(size):
+            scale = np.float32(min(1, longest / lengths[block + member]))
+            for extent in _GROW_WITH_LENGTH:
+                inputs[member, extent] *= scale
             for unit in range(0, units, LANES):
                 pooled = floats(0)
                 for row in range(start, start + lengths[block + member]):
                     pooled += load(hidden, row * units + unit)
-                store(inputs, member * stride + len(PAIR_FEATURES) + unit, pooled)
+                store(inputs, member * stride + len(PAIR_FEATURES) + unit, pooled * scale)
             start += lengths[block + member]
         predict(network, inputs, size, scratch, logits[block:])
         if record:

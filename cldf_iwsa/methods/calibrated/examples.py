@@ -16,6 +16,7 @@ from ..paper import unit_weights
 from .scorer import CalibratedScorer
 
 _PARTNERS_IN_TILE = 16
+_ENOUGH_ROWS = 200_000
 
 
 class Examples(NamedTuple):
@@ -30,6 +31,7 @@ class Examples(NamedTuple):
 
 def standardisation(features: Array) -> tuple[Array, Array]:
     """Each feature's mean and spread. One that never varies gets an infinite spread, and no say."""
+    features = features[:: len(features) // _ENOUGH_ROWS + 1]
     spread = features.std(axis=0, dtype=np.float64).astype(np.float32)
     spread[spread < 1e-4] = np.inf
     return features.mean(axis=0, dtype=np.float64).astype(np.float32), spread

@@ -21,7 +21,8 @@ FEATURES = slots(
     *(f"{which}_{name}" for name in _OF_EACH_WORD for which in ("lesser", "greater")),
     "odds", "probability", "best_path", "shared_neighbours", "overlap", "rival_synonym",
     "merge_distance", "merge_odds", "likeness", "likeness_by_share", "likeness_by_score",
-    "same_language", *_OF_THE_CONCEPT._fields,
+    "same_language", *_OF_THE_CONCEPT._fields, "lesser_usual_odds", "greater_usual_odds",
+    "lesser_by_variant", "greater_by_variant",
 )  # fmt: skip
 _ROWS_IN_BLOCK = 32
 _PATH_SUMS = 6
@@ -45,6 +46,7 @@ class _Graph(NamedTuple):
     log_degree: Array
     nearest: Array
     kin: Array  # the sums of rows of `kinship`
+    usual_odds: Array  # those of each word with its likely cognates
 
 
 @helper
@@ -55,8 +57,8 @@ def _build(
     count = len(language)
     matrices = np.zeros((3, count, (count + LANES - 1) // LANES * LANES), np.float32)
     probability, odds, kinship = matrices[0], matrices[1], matrices[2]
-    sums = np.zeros((4, count), np.float32)
-    degree, log_degree, nearest, kin = sums[0], sums[1], sums[2], sums[3]
+    sums = np.zeros((5, count), np.float32)
+    degree, log_degree, nearest, kin, usual = sums[0], sums[1], sums[2], sums[3], sums[4]
     pair, all_probability, all_likeness = 0, 0.0, 1e-6
     related_probability = related_likeness = 0.0
     for i in range(count):
@@ -69,6 +71,7 @@ def _build(
             for word in (i, j):
                 degree[word] += p
                 kin[word] += close
+                usual[word] += p * odds[i, j]
                 nearest[word] = max(nearest[word], p)
             all_probability += p
             all_likeness += alike
@@ -76,11 +79,12 @@ def _build(
             related_likeness += alike * alike
             pair += 1
     for i in range(count):
-        log_degree[i] = np.log(1 + degree[i])
+        log_degree[i], usual[i] = np.log(1 + degree[i]), usual[i] / (degree[i] + 0.5)
     summary[_OF_THE_CONCEPT.concept_probability] = related_probability / all_likeness
     summary[_OF_THE_CONCEPT.concept_likeness] = related_likeness / all_likeness
     summary[_OF_THE_CONCEPT.concept_stability] = np.log((all_probability + 1) / (all_likeness + 1))
-    return _Graph(language, lengths, probability, odds, kinship, degree, log_degree, nearest, kin)
+    of_words = degree, log_degree, nearest, kin, usual
+    return _Graph(language, lengths, probability, odds, kinship, *of_words)
 
 
 @helper
@@ -150,6 +154,18 @@ def _synonym(graph: _Graph, word: int, other: int) -> tuple[np.float32, np.float
     return exists, best
 
 
+@helper
+def _by_variant(graph: _Graph, word: int, other: int) -> np.float32:
+    """The best path from a word to the other through one of its own synonyms."""
+    best, language = np.float32(0), graph.language
+    for step in (-1, 1):
+        synonym = word + step
+        while 0 <= synonym < len(language) and language[synonym] == language[word]:
+            best = max(best, graph.probability[word, synonym] * graph.probability[other, synonym])
+            synonym += step
+    return best
+
+
 @inner_loop
 def _describe_row(
     graph: _Graph, languages: Languages, i: int, via: Array, step_of: Array, steps: Array,
@@ -187,6 +203,10 @@ def _describe_row(
         out[at.merge_distance], out[at.merge_odds] = step[0], step[1]
         out[at.likeness], out[at.same_language] = alike[0], language_i == language_j
         out[at.likeness_by_share], out[at.likeness_by_score] = alike[1], alike[2]
+        x, y = graph.usual_odds[i], graph.usual_odds[j]
+        out[at.lesser_usual_odds], out[at.greater_usual_odds] = min(x, y), max(x, y)
+        x, y = _by_variant(graph, i, later), _by_variant(graph, later, i)
+        out[at.lesser_by_variant], out[at.greater_by_variant] = min(x, y), max(x, y)
 
 
 @kernel

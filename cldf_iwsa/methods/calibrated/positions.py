@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._compute.arrays import Array, offsets_of
+from ..._compute.arrays import Array, mix, offsets_of
 from ..._compute.jit import kernel, slots
 from ...data.morphemes import boundaries
 from ...data.wordlist import GAP, Wordlist
@@ -14,9 +14,12 @@ from ...phonetics import sounds
 
 FEATURES = slots(
     "gap", "vowel", "information", "first", "last", "first_consonant", "second_consonant", "place",
+    "in_compound", "begins_later_morpheme", "in_later_morpheme", "common_morpheme",
 )  # fmt: skip
 CLASSES = (GAP, *sounds.ASJP_CLASSES)
 FIRST_VOWEL = CLASSES.index("i")
+# A morpheme is as likely an affix as not when this share of a language's concepts has it.
+_SHARE_OF_AN_AFFIX = 0.015
 
 
 def classes_of(alphabet: Sequence[str]) -> Array:
@@ -25,15 +28,20 @@ def classes_of(alphabet: Sequence[str]) -> Array:
     return np.array([CLASSES.index(sounds.ASJP_CLASS.get(each, GAP)) for each in letters], np.int32)
 
 
-def in_context(wordlist: Wordlist, words: Words, classes: Array) -> Words:
-    """The same words in other symbols: a sound's class, and its place in its morpheme.
-
-    They find the correspondences that hold only at the start, in the middle or at the end.
-    """
+def morpheme_starts(wordlist: Wordlist, words: Words) -> Array:
+    """For each position, whether a word or a marked morpheme begins there."""
     opens, closes = boundaries(wordlist)
     boundaries_before = offsets_of(closes)[:-1] + offsets_of(opens)[1:]
     begins = np.diff(boundaries_before[words.segment], prepend=0) > 0
     begins[words.offsets[:-1]] = begins[words.offsets[:-1] + 1] = True
+    return begins
+
+
+def in_context(words: Words, classes: Array, begins: Array) -> Words:
+    """The same words in other symbols: a sound's class, and its place in its morpheme.
+
+    They find the correspondences that hold only at the start, in the middle or at the end.
+    """
     ends = np.roll(begins, -1)
     place = np.where(begins, np.int32(0), 1 + ends.astype(np.int32))
     alphabet = [
@@ -56,21 +64,49 @@ def alignment_weights(words: Words, information: Array) -> Array:
     ) / 2
 
 
-@kernel
-def describe(offsets: Array, classes: Array, information: Array) -> Array:
+def describe(
+    words: Words, classes: Array, begins: Array, information: Array, list_lengths: Array
+) -> Array:
     """A row of `FEATURES` for each position, and a spare one for a vector to run over into."""
+    features = _describe_places(words.offsets, classes, begins, information)
+    if (in_compound := features[:-1, FEATURES.in_compound]).any():
+        commonness = _commonness(words, classes, begins, list_lengths)
+        features[:-1, FEATURES.common_morpheme] = commonness * in_compound
+    return features
+
+
+def _commonness(words: Words, classes: Array, begins: Array, list_lengths: Array) -> Array:
+    """For each position, from 0 to 1: how many other concepts have its morpheme in its language."""
+    starts = np.flatnonzero(begins)
+    lengths, word = np.diff(starts, append=len(begins)), words.word_at[starts]
+    place = np.arange(len(begins)) - np.repeat(starts, lengths)
+    language, teaches = words.language[word], words.teaches[word]
+    spellings = np.add.reduceat(mix(classes + len(CLASSES) * place), starts)
+    morpheme = np.unique(spellings + language.astype(np.uint64), return_inverse=True)[1]
+    uses = np.unique((morpheme * len(words.concepts) + words.concept[word])[teaches])
+    concepts = np.bincount(uses // len(words.concepts), minlength=len(starts))
+    others = concepts[morpheme] - teaches
+    return np.repeat(others / (others + _SHARE_OF_AN_AFFIX * list_lengths[language] + 0.5), lengths)
+
+
+@kernel
+def _describe_places(offsets: Array, classes: Array, begins: Array, information: Array) -> Array:
     features = np.zeros((len(classes) + 1, len(FEATURES)), np.float32)
     at = FEATURES
     for word in range(len(offsets) - 1):
-        first, stop, consonants = offsets[word] + 1, offsets[word + 1], 0
+        first, stop, consonants, morphemes = offsets[word] + 1, offsets[word + 1], 0, 0
         features[first - 1, at.gap] = 1
         for position in range(first, stop):
             is_consonant = classes[position] < FIRST_VOWEL
-            consonants += is_consonant
+            consonants, morphemes = consonants + is_consonant, morphemes + begins[position]
             out = features[position]
             out[at.vowel], out[at.information] = not is_consonant, information[position]
             out[at.first], out[at.last] = position == first, position == stop - 1
             out[at.first_consonant] = is_consonant and consonants == 1
             out[at.second_consonant] = is_consonant and consonants == 2
             out[at.place] = (position - first + 0.5) / (stop - first)
+            out[at.in_later_morpheme] = morphemes > 1
+            out[at.begins_later_morpheme] = morphemes > 1 and begins[position]
+        for position in range(first, stop):
+            features[position, at.in_compound] = morphemes > 1
     return features

@@ -10,7 +10,7 @@ from ..._compute.parallel import Workers
 from ...data.judgements import UNJUDGED
 from ...data.wordlist import Wordlist
 from ...pairwise.layout import Layout
-from ...pairwise.pairs import Pairs, PairStore, Tile, concept_groups, sample_same_concept
+from ...pairwise.pairs import Pairs, PairStore, Tile, concept_groups
 from ...pairwise.words import Words
 from . import evidence, graph, positions
 from .parameters import Parameters
@@ -18,9 +18,7 @@ from .parameters import Parameters
 _LOCAL_GAP = -2.0
 _SAME_SYMBOL = 0.5  # on top of the score of its class with itself
 _LEAST_SELF_SCORE = 0.5
-_LONG_LIST, _BASIC_CONCEPTS = 600, 300
-_PAIRS_FOR_STABILITY = 500  # for each concept, on average
-_TELLING_SCORE = 5.0
+_SHORTEST_LIST, _LONGEST_LIST = 50, 1_200
 
 
 def prior_scores(alphabet: Sequence[str], prior: Array) -> Array:
@@ -61,49 +59,28 @@ class CalibratedScorer:
         selves = np.add.reduceat(
             global_scores.diagonal()[words.symbols] * weights, words.offsets[:-1]
         )
+        begins, concepts = positions.morpheme_starts(wordlist, words), _list_lengths(words)
         self._arrays = evidence.WordArrays(
             words.offsets,
             words.language,
             words.teaches.astype(np.float32),
             np.full(len(words), UNJUDGED) if labels is None else labels,
             np.maximum(selves, _LEAST_SELF_SCORE),
+            np.log(concepts).astype(np.float32)[words.language],
             words.symbols,
-            positions.describe(words.offsets, classes, information),
+            positions.describe(words, classes, begins, information, concepts),
             weights,
         )
-        self._arrays = self._arrays._replace(say=self._say())
         self._sounds = Layout.over_inventories(words, weights)
         self._contexts = Layout.over_inventories(
-            positions.in_context(wordlist, words, classes), weights
+            positions.in_context(words, classes, begins), weights
         )
+        self._lengths = np.minimum(words.lengths, parameters.longest).astype(np.int32)
         count = len(words.languages)
         self._languages = graph.Languages(
             np.zeros((count, count, len(evidence.LIKENESS)), np.float32),
             np.zeros(count, np.float32),
         )
-
-    def _say(self) -> Array:
-        """For each word, how much it counts towards what is learnt about its language.
-
-        A list longer than any that the networks were trained on would make all languages seem
-        more distant than they are, so only its most stable concepts count.
-        """
-        words, arrays = self.words, self._arrays
-        if np.count_nonzero(np.bincount(words.concept, words.teaches)) <= _LONG_LIST:
-            return arrays.say
-        most = _PAIRS_FOR_STABILITY * len(words.concepts)
-        pairs = sample_same_concept(words, most, np.random.default_rng(0)).by_length(words)
-        local = Layout.over_alphabet(words, arrays.weights).local_scores(
-            self.global_scores, pairs, _LOCAL_GAP
-        )
-        # A long stretch in common is seldom chance, however short or long the two words are.
-        likely = 1 / (1 + np.exp(np.clip(_TELLING_SCORE - local, -30, 30)))
-        concept, count = words.concept[pairs.first], len(words.concepts)
-        stability = np.bincount(concept, likely, count) / (
-            np.bincount(concept, minlength=count) + 1
-        )
-        is_basic = stability >= np.sort(stability)[-_BASIC_CONCEPTS]
-        return arrays.say * is_basic[words.concept]
 
     def score(self) -> PairStore:
         return self.revise_all(self.weigh_all())
@@ -152,7 +129,8 @@ class CalibratedScorer:
         )
         logits, likeness, *recorded = evidence.weigh(
             self._arrays, tallies, aligned, *partners,
-            self.parameters.column_layer, self.parameters.pair_network, record,
+            self.parameters.column_layer, self.parameters.pair_network, self.parameters.longest,
+            record,
         )  # fmt: skip
         self._languages.likeness[tile.language, tile.start : tile.stop] = likeness
         self._languages.likeness[tile.start : tile.stop, tile.language] = likeness
@@ -162,7 +140,7 @@ class CalibratedScorer:
         """The distances of these concepts' pairs, and with `record` their features."""
         words = self.words
         starts = words.concept_starts[concepts.start : concepts.stop + 1]
-        graphs = starts, words.language, words.lengths, self._languages
+        graphs = starts, words.language, self._lengths, self._languages
         return graph.revise(logits, *graphs, self.parameters.graph_network, record)
 
     def tile_scores(self, tile: Tile) -> Array:
@@ -177,6 +155,14 @@ class CalibratedScorer:
             for table in (prior, seen.reshape(prior.shape))
         )
         return np.vstack(list(map(updated_scores, *blocks)))
+
+
+def _list_lengths(words: Words) -> Array:
+    """Each language's number of concepts, within the range that training covers."""
+    cells = (words.concept * np.int64(len(words.languages)) + words.language)[words.teaches]
+    language = words.language[words.teaches][np.diff(cells, prepend=-1) > 0]
+    counts = np.bincount(language, minlength=len(words.languages))
+    return counts.clip(_SHORTEST_LIST, _LONGEST_LIST)
 
 
 def _tabulate(
