@@ -27,6 +27,8 @@ _MANNER = {
     "implosive": "stop", "click": "stop", "lateral affricate": "affricate", "trill": "rhotic",
     "tap": "rhotic", "lateral fricative": "lateral",
 }  # fmt: skip
+# Groups of ASJP's classes.
+_FAMILIES = ("pbfv", "td8", "szSZ", "kgqGxXcCjT", "n4N5", "lLr", "h7", "ieE", "3auo")
 _MARKS = {
     "ʲ": "palatalised", "ʷ": "labialised", "ʰ": "aspirated", sounds.NASALISED: "nasalised",
     "\u0329": "syllabic", "\u032f": "non-syllabic", "\u0306": "short", "˞": "rhotacised",
@@ -95,6 +97,14 @@ def letter_groups() -> tuple[Array, Array]:
     """For each of `LETTERS`: its ASJP class; and its sort, such as vowel, consonant or tone."""
     classes = factorise(sounds.ASJP_CLASS.get(letter, letter) for letter in LETTERS)[1]
     return classes, np.minimum([describe(letter).kind for letter in LETTERS], VOWEL + 1)
+
+
+@cache
+def letter_families() -> Array:
+    """For each of `LETTERS`, a number from 1 that it shares with those it often turns into."""
+    names = (sounds.ASJP_CLASS.get(letter, letter) for letter in LETTERS)
+    family = {name: each for each in _FAMILIES for name in each}
+    return factorise(family.get(name, name) for name in names)[1] + 1
 
 
 def trait_matrix(alphabet: Sequence[str], names: Sequence[str]) -> Array:

@@ -3,6 +3,10 @@
 A column of the sounds a and b scores `sound[a, b, 0] + place[p, q, 0]`, where p and q are their
 contexts. A sound a opposite a gap between b and c scores `sound[a, b, 1] + sound[a, c, 2] +
 place[p, q, 1]`. A gap that follows one in the same word adds `steps[0]`; in the other, `steps[1]`.
+
+A run is two sounds in a row, and runs are alike if their sounds are of the same families. A column
+that begins two like runs adds an entry of `echo`. That is the evidence for a shared root: without
+it, many poor matches of affix and root outweigh the few good ones of root and root.
 """
 
 import numpy as np
@@ -13,6 +17,13 @@ from .aligner import FIRST, MATCH, SECOND
 from .features import AS_NEIGHBOUR, NEIGHBOURS, VOWEL
 
 _NEVER = np.float32(-1e30)
+# An echo depends on how many of the runs' sounds are the same; on how many matches are forgone by
+# shifting the words so far; and on which ends touch an edge, a boundary or a tone in either word.
+ECHO_SHAPE = (3, 5, 4)
+_MOST_FORGONE = ECHO_SHAPE[1] - 1
+# A run is a number: from the top, two families and two symbols of 13 bits each, and two ends.
+_FIELD, _ENDS = 13, 2
+_FAMILIES_FROM = 2 * _FIELD + _ENDS
 
 
 @helper
@@ -38,9 +49,38 @@ def find_contexts(kinds: Array, contexts: Array) -> None:
 
 
 @kernel
+def find_runs(symbols: Array, kinds: Array, families: Array, runs: Array) -> None:
+    """Describe the run that begins at each position, and leave 0 where none does."""
+    for position in range(1, len(symbols) - 2):
+        if kinds[position] >= VOWEL and kinds[position + 1] >= VOWEL:
+            a, b = symbols[position], symbols[position + 1]
+            run = np.int64(families[a])
+            for field in (np.int64(families[b]), np.int64(a), np.int64(b)):
+                run = run << _FIELD | field
+            opens, closes = kinds[position - 1] < VOWEL, kinds[position + 2] < VOWEL
+            runs[position] = run << _ENDS | 2 * opens | closes
+
+
+@helper
+def are_like(run: int, other: int) -> bool:
+    return (run ^ other) >> _FAMILIES_FROM == 0 and run != 0
+
+
+@helper
+def echo_of(run: int, other: int, i: int, j: int, height: int, width: int) -> int:
+    """A flat index into `ECHO_SHAPE`, for like runs that meet in the cell (i, j) of a grid."""
+    differences = (run ^ other) >> _ENDS
+    same = int(differences >> _FIELD == 0) + int(differences & (2**_FIELD - 1) == 0)
+    forgone = min(height, width) - min(i, j) - min(height - i, width - j)
+    ends = (run | other) & (2**_ENDS - 1)
+    return _at((same * ECHO_SHAPE[1] + min(forgone, _MOST_FORGONE)) * ECHO_SHAPE[2] + ends)
+
+
+@kernel
 def best_paths(
-    symbols: Array, contexts: Array, offsets: Array, sound: Array, place: Array, steps: Array,
-    first: Array, second: Array, longest: int, scores: Array, lengths: Array, moves: Array,
+    symbols: Array, contexts: Array, runs: Array, offsets: Array, sound: Array, place: Array,
+    steps: Array, echo: Array, first: Array, second: Array, longest: int, scores: Array,
+    lengths: Array, moves: Array,
 ) -> None:  # fmt: skip
     """Viterbi's algorithm, which fills the last three arrays."""
     # For each cell and kind of next column: the best score so far, and the kind of its last column.
@@ -55,7 +95,7 @@ def best_paths(
             row[_at(j), 0] = row[_at(j), 1] = _NEVER
         for i in range(height):
             p = _at(start_a + i)
-            a, next_a, here = symbols[p], symbols[_at(start_a + i + 1)], contexts[p]
+            a, next_a, here, run = symbols[p], symbols[_at(start_a + i + 1)], contexts[p], runs[p]
             # Every path starts from the two leading gaps, whose own score must not count.
             start = -(sound[0, 0, 0] + place[here, contexts[_at(start_b)], 0])
             corner, left = _NEVER if i else start, _NEVER
@@ -63,6 +103,8 @@ def best_paths(
                 q = _at(start_b + j)
                 b, next_b, there = symbols[q], symbols[_at(start_b + j + 1)], contexts[q]
                 both = corner + (sound[a, b, 0] + place[here, there, 0])
+                if are_like(run, runs[q]):
+                    both += echo[echo_of(run, runs[q], i, j, height, width)]
                 own = row[_at(j), 1] + (
                     sound[a, b, 1] + sound[a, next_b, 2] + place[here, there, 1]
                 )
@@ -93,8 +135,9 @@ def _best(both: float, own: float, other: float) -> tuple[float, int]:
 
 @kernel
 def column_probabilities(
-    symbols: Array, contexts: Array, offsets: Array, sound: Array, place: Array, steps: Array,
-    first: Array, second: Array, longest: int, votes: Array, totals: Array, step_counts: Array,
+    symbols: Array, contexts: Array, runs: Array, offsets: Array, sound: Array, place: Array,
+    steps: Array, echo: Array, first: Array, second: Array, longest: int, votes: Array,
+    totals: Array, step_counts: Array,
 ) -> None:  # fmt: skip
     """The forward–backward algorithm, on the exponentials of the scores.
 
@@ -112,13 +155,16 @@ def column_probabilities(
             row[_at(j), 0] = row[_at(j), 1] = 0
         for i in range(height):
             p = _at(start_a + i)
-            a, next_a, here = symbols[p], symbols[_at(start_a + i + 1)], contexts[p]
+            a, next_a, here, run = symbols[p], symbols[_at(start_a + i + 1)], contexts[p], runs[p]
             start = np.float64(sound[0, 0, 0] * place[here, contexts[_at(start_b)], 0])
             corner, left = 0.0 if i else 1 / start, 0.0
             for j in range(width):
                 q, cell = _at(start_b + j), _at(i * width + j)
                 b, next_b, there = symbols[q], symbols[_at(start_b + j + 1)], contexts[q]
-                grid[cell, 0] = both = np.float64(sound[a, b, 0] * place[here, there, 0])
+                both = np.float64(sound[a, b, 0] * place[here, there, 0])
+                if are_like(run, runs[q]):
+                    both *= echo[echo_of(run, runs[q], i, j, height, width)]
+                grid[cell, 0] = both
                 grid[cell, 1] = own = np.float64(
                     sound[a, b, 1] * sound[a, next_b, 2] * place[here, there, 1]
                 )

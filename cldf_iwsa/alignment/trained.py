@@ -21,7 +21,7 @@ ALIGNER_KIND = "aligner"
 _MOST_SUMMED_SOUNDS = 50
 _LEAST_TEACHING_PAIRS, _MOST_TEACHING_PAIRS = 20, 3_000
 # Languages that training never saw have sound changes that it never saw, so matches get a bonus.
-_BOLDNESS = 2.0
+_BOLDNESS = 1.5
 _SAME_SIGN = 3.0
 _DISTANCE_SCALE, _DISTRUST = 5.0, 4.0
 
@@ -32,6 +32,7 @@ class Tables(NamedTuple):
     sound: Array
     place: Array
     steps: Array
+    echo: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ class Weights:
     letters: Array  # for each two of `features.LETTERS`, a score in each sound table
     contexts: Array  # for each of the two place tables, a weight for each two traits of contexts
     steps: Array
+    echo: Array  # of `lattice.ECHO_SHAPE`
 
     def sound_scores(self, traits: Array, letters: Array) -> Array:
         """The sound tables for symbols with these rows of traits and these letters."""
@@ -78,11 +80,13 @@ class TrainedAligner(Aligner):
         alphabet, symbols, offsets = self.sequences.spelt
         contexts = np.zeros(len(symbols), np.uint32)
         lattice.find_contexts(self.sequences.kinds, contexts)
-        self.words = symbols.view(np.uint32), contexts, offsets
         self._longest = int(sequences.lengths.max())
         weights = weights or shipped_weights()
         self.traits = features.trait_matrix(alphabet, weights.names)
         self.letters = np.array([features.describe(symbol).letter for symbol in alphabet])
+        runs, families = np.zeros(len(symbols), np.int64), features.letter_families()[self.letters]
+        lattice.find_runs(symbols, self.sequences.kinds, families, runs)
+        self.words = symbols.view(np.uint32), contexts, runs, offsets
         self.use(weights)
         sorts = features.letter_groups()[1]
         self._favour(_BOLDNESS * (sorts[:, None] == sorts))
@@ -92,7 +96,7 @@ class TrainedAligner(Aligner):
     def use(self, weights: Weights) -> None:
         """Score by these weights and nothing else."""
         sound = weights.sound_scores(self.traits, self.letters)
-        self.scores = Tables(sound, weights.place_scores, weights.steps)
+        self.scores = Tables(sound, weights.place_scores, weights.steps, weights.echo.ravel())
         self._weights = weights
         self._factors: Tables | None = None
 
@@ -108,7 +112,7 @@ class TrainedAligner(Aligner):
         pairs = self._sample(pairs)
         if len(pairs.first) < _LEAST_TEACHING_PAIRS:
             return
-        symbols, _, offsets = self.words
+        symbols, *_, offsets = self.words
         first, second = (
             self.letters[symbols[ranges(offsets[words] + 1, self.sequences.lengths[words])]]
             for words in pairs
@@ -135,8 +139,8 @@ class TrainedAligner(Aligner):
 
     @cached_property
     def _selves(self) -> Array:
-        """Each word's score with itself."""
-        symbols, contexts, offsets = self.words
+        """Each word's score with itself. Echoes are left out, so that they bring words closer."""
+        symbols, contexts, _, offsets = self.words
         sound, place = (table[:, :, MATCH].diagonal() for table in self.scores[:2])
         each = np.where(symbols > 0, sound[symbols] + place[contexts], 0)
         return np.add.reduceat(each, offsets[:-1])
@@ -159,8 +163,9 @@ class TrainedAligner(Aligner):
     def expectations(self, pairs: Pairs, starts: Array) -> tuple[Array, Array, Array]:
         """The votes, each pair's sum over its alignments, and the expected number of each step."""
         if self._factors is None:
-            sound, _, steps = self.scores
-            self._factors = Tables(np.exp(sound), self._weights.place_factors, np.exp(steps))
+            sound, _, steps, echo = self.scores
+            place = self._weights.place_factors
+            self._factors = Tables(np.exp(sound), place, np.exp(steps), np.exp(echo))
         found = np.empty((starts[-1], 3), np.float32), np.empty(len(pairs.first)), np.zeros(2)
         lattice.column_probabilities(*self.words, *self._factors, *pairs, self._longest, *found)
         return found

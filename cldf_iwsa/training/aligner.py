@@ -4,18 +4,20 @@ python -m cldf_iwsa.training.aligner FOLDER_OF_MSA_FILES OUTPUT
 """
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 
 from .. import __version__
 from .._compute.arrays import Array, factorise, offsets_of
 from .._compute.jit import kernel
 from ..alignment import features
 from ..alignment.aligner import MATCH, Paths, moves_of
+from ..alignment.lattice import ECHO_SHAPE, are_like, echo_of
 from ..alignment.sequences import Sequences
 from ..alignment.trained import ALIGNER_KIND, TrainedAligner, Weights
 from ..data.wordlist import GAP
@@ -27,10 +29,16 @@ from ..phonetics.sounds import head_sound
 from ..phonetics.vectors import chart_distance
 
 Rows = Sequence[Sequence[str]]
+Columns = list[tuple[str, str]]  # of two aligned words
 
 PAIRS_IN_ALIGNMENT = 100
 PENALTIES = (500.0, 5.0, 300.0, 5.0)  # on the squares of each kind of `Weights`
 ITERATIONS = 60
+# Echoes have a dozen weights, for which a part of the pairs and a short search are enough.
+ECHO_STRIDE, ECHO_PENALTY, ECHO_ITERATIONS = 6, 0.1, 20
+INVENTED_FOR_REAL = 2
+ROOT_LENGTHS, AFFIX_LENGTHS = (2, 4), (1, 5)
+AFFIXED_SHARE, MARKED_SHARE, UNCHANGED_SHARE = 0.5, 0.3, 0.5
 FOREIGN_MATCH, TONE_MATCH, TONE_WITHIN_SYLLABLE = -10, 3, -6
 CREDIT = (
     "List, Johann-Mattis and Jelena Prokić. 2014. A benchmark database of phonetic alignments in "
@@ -40,7 +48,17 @@ CREDIT = (
 
 def train_aligner(alignments: Iterable[Rows], seed: int = 0) -> Weights:
     """The weights under which pairs of rows of these alignments are most probable."""
-    sequences, pairs, gold = _examples(alignments, np.random.default_rng(seed))
+    random = np.random.default_rng(seed)
+    examples = [pair for rows in alignments for pair in _some_pairs(rows, random)]
+    # Gold alignments have few affixes. Invented ones would distort what those say of sounds and
+    # gaps, so they teach the echoes only.
+    real = examples[::ECHO_STRIDE]
+    invented = [_affixed(examples, random) for _ in range(INVENTED_FOR_REAL * len(real))]
+    return _with_echoes(_without_echoes(examples), real + invented)
+
+
+def _without_echoes(examples: Sequence[Columns]) -> Weights:
+    sequences, pairs, gold = _encoded(examples)
     described = map(features.describe, sequences.spelt.alphabet)
     names = sorted({name for each in described for name, _ in each.traits})
     likenesses, prior = _likenesses(), _prior_scores()
@@ -57,7 +75,8 @@ def train_aligner(alignments: Iterable[Rows], seed: int = 0) -> Weights:
     def unpack(flat: Array) -> Weights:
         parts = np.split(flat.astype(np.float32), bounds[1:-1])
         traits, by_likeness, by_context, steps = map(np.reshape, parts, shapes)
-        return Weights(names, traits, likenesses @ by_likeness + prior, by_context, steps)
+        by_letter, echo = likenesses @ by_likeness + prior, np.zeros(ECHO_SHAPE, np.float32)
+        return Weights(names, traits, by_letter, by_context, steps, echo)
 
     aligner = TrainedAligner(sequences, unpack(np.zeros(bounds[-1])))
 
@@ -65,7 +84,8 @@ def train_aligner(alignments: Iterable[Rows], seed: int = 0) -> Weights:
 
     def feature_sums(votes: Array, steps: Array) -> Array:
         counts = np.zeros_like(aligner.scores.sound), np.zeros_like(aligner.scores.place)
-        _count_votes(*aligner.words, *pairs, votes, *counts)
+        symbols, places, _, offsets = aligner.words
+        _count_votes(symbols, places, offsets, *pairs, votes, *counts)
         sound, place = (np.ascontiguousarray(table.transpose(2, 0, 1)) for table in counts)
         by_traits = aligner.traits.T @ sound @ aligner.traits
         by_contexts = contexts.T @ place @ contexts
@@ -78,25 +98,69 @@ def train_aligner(alignments: Iterable[Rows], seed: int = 0) -> Weights:
     wanted = feature_sums(aligner.votes_for(pairs, gold), _count_steps(gold))
     starts = aligner.cell_starts(pairs)
 
-    def loss(flat: Array) -> tuple[float, Array]:
+    def expect(flat: Array) -> tuple[Array, Array]:
         aligner.use(unpack(flat))
         votes, totals, steps = aligner.expectations(pairs, starts)
-        expected = feature_sums(votes, steps)
-        value = np.log(totals).sum() - flat @ wanted + (penalty * flat) @ flat / 2
-        return value, expected - wanted + penalty * flat
+        return totals, feature_sums(votes, steps)
 
+    return unpack(_likeliest(expect, wanted, penalty, ITERATIONS))
+
+
+def _with_echoes(weights: Weights, examples: Sequence[Columns]) -> Weights:
+    sequences, pairs, gold = _encoded(examples)
+    aligner = TrainedAligner(sequences, weights)
+    starts = aligner.cell_starts(pairs)
+    *_, runs, offsets = aligner.words
+    echoes = np.full(starts[-1], -1)
+    _find_echoes(runs, offsets, *pairs, echoes)
+    cells, traits = np.flatnonzero(echoes >= 0), _echo_traits()
+
+    def unpack(flat: Array) -> Weights:
+        return replace(weights, echo=(traits @ flat).astype(np.float32).reshape(ECHO_SHAPE))
+
+    def feature_sums(votes: Array) -> Array:
+        return np.bincount(echoes[cells], votes[cells, MATCH], len(traits)) @ traits
+
+    def expect(flat: Array) -> tuple[Array, Array]:
+        aligner.use(unpack(flat))
+        votes, totals, _ = aligner.expectations(pairs, starts)
+        return totals, feature_sums(votes)
+
+    wanted = feature_sums(aligner.votes_for(pairs, gold))
+    penalty = np.full(len(wanted), ECHO_PENALTY)
+    return unpack(_likeliest(expect, wanted, penalty, ECHO_ITERATIONS, are_positive=True))
+
+
+def _echo_traits() -> Array:
+    """A row for each echo. With positive weights, one that is surer or forgoes more gains more."""
+    same, forgone, ends = np.indices(ECHO_SHAPE).reshape(len(ECHO_SHAPE), -1)
+    ends = np.bitwise_count(ends)
+    places = 1, ends, forgone, ends * forgone
+    return np.array([(same >= n) * each for n in range(ECHO_SHAPE[0]) for each in places]).T
+
+
+def _likeliest(
+    expect: Callable[[Array], tuple[Array, Array]], wanted: Array, penalty: Array, iterations: int,
+    are_positive: bool = False,
+) -> Array:  # fmt: skip
+    """The weights that best explain the `wanted` sums of features.
+
+    For some weights, `expect` gives each pair's sum over its alignments, and the expected sums.
+    """
     # Scaling each weight by how often it is used lets the search converge in few steps.
     scale = 0.1 * (np.abs(wanted) / 10 + penalty) ** -0.5
 
-    def scaled_loss(point: Array) -> tuple[float, Array]:
-        value, gradient = loss(point * scale)
-        return value, gradient * scale
+    def loss(point: Array) -> tuple[float, Array]:
+        flat = point * scale
+        totals, expected = expect(flat)
+        value = np.log(totals).sum() - flat @ wanted + (penalty * flat) @ flat / 2
+        return value, (expected - wanted + penalty * flat) * scale
 
-    options = {"maxiter": ITERATIONS}
     found = minimize(
-        scaled_loss, np.zeros(bounds[-1]), jac=True, method="L-BFGS-B", options=options
-    )
-    return unpack(found.x * scale)
+        loss, np.zeros(len(wanted)), jac=True, method="L-BFGS-B",
+        bounds=Bounds(0) if are_positive else None, options={"maxiter": iterations},
+    )  # fmt: skip
+    return found.x * scale
 
 
 def _likenesses() -> Array:
@@ -106,7 +170,8 @@ def _likenesses() -> Array:
         *(features.articulation_of(head_sound(x)) for x in letters), strict=True
     )
     both = zip(manner, zone, strict=True)
-    groupings = letters, features.letter_groups()[0], manner, zone, both, voice
+    classes, families = features.letter_groups()[0], features.letter_families()
+    groupings = letters, classes, families, manner, zone, both, voice
     groups = [factorise(grouping)[1] for grouping in groupings]
     distances = np.array([[chart_distance(a, b) for b in letters] for a in letters])
     graded = np.exp(-distances / 2), sound_similarities("pmi", letters) / 3
@@ -127,26 +192,48 @@ def _prior_scores() -> Array:
     return scores
 
 
-def _examples(
-    alignments: Iterable[Rows], random: np.random.Generator
-) -> tuple[Sequences, Pairs, Paths]:
-    """Some pairs of distinct rows from each alignment."""
-    words: list[list[str]] = []
-    pairs, moves = [], []
-    for rows in alignments:
-        distinct = sorted(set(map(tuple, rows)))
-        filled = np.array(distinct) != GAP
-        possible = np.array(list(combinations(range(len(distinct)), 2)), np.int32).reshape(-1, 2)
-        # Most pairs of dialects have no gaps to learn from, so common patterns are drawn less.
-        pattern = np.unique(filled, axis=0, return_inverse=True)[1].ravel()
-        keys = np.sort(pattern[possible], axis=1) @ (len(distinct), 1)
-        waits = random.exponential(size=len(keys)) * np.bincount(keys)[keys]
-        for pair in possible[np.argsort(waits)[:PAIRS_IN_ALIGNMENT]]:
-            pairs.append(pair + len(words))
-            moves.append(moves_of(filled[pair].T[filled[pair].any(axis=0)]))
-        words += ([cell for cell in row if cell != GAP] for row in distinct)
-    gold = Paths(np.zeros(len(moves)), np.array(list(map(len, moves))), np.concatenate(moves))
-    return Sequences.of_words(words), Pairs(*np.array(pairs, np.int32).T.copy()), gold
+def _some_pairs(rows: Rows, random: np.random.Generator) -> Iterator[Columns]:
+    """Some pairs of an alignment's distinct rows."""
+    distinct = sorted(set(map(tuple, rows)))
+    possible = np.array(list(combinations(range(len(distinct)), 2)), np.int32).reshape(-1, 2)
+    # Most pairs of dialects have no gaps to learn from, so common patterns are drawn less.
+    pattern = np.unique(np.array(distinct) != GAP, axis=0, return_inverse=True)[1].ravel()
+    keys = np.sort(pattern[possible], axis=1) @ (len(distinct), 1)
+    waits = random.exponential(size=len(keys)) * np.bincount(keys)[keys]
+    for a, b in possible[np.argsort(waits)[:PAIRS_IN_ALIGNMENT]]:
+        yield [each for each in zip(distinct[a], distinct[b], strict=True) if each != (GAP, GAP)]
+
+
+def _affixed(examples: Sequence[Columns], random: np.random.Generator) -> Columns:
+    """An invented pair that shares only a short root. Its morphemes are cut from the examples."""
+
+    def piece(shortest: int, longest: int) -> Columns:
+        whole = examples[random.integers(len(examples))]
+        matches = [column for column in whole if not {GAP, "_"} & set(column)]
+        length = random.integers(shortest, longest + 1)
+        start = random.integers(max(len(matches) - length, 0) + 1)
+        return matches[start : start + length] or piece(shortest, longest)
+
+    def affixes() -> Columns:
+        first, second = (
+            [a for a, _ in piece(*AFFIX_LENGTHS)] + mark if has_one else []
+            for has_one in random.random(2) < AFFIXED_SHARE
+        )
+        return [(a, GAP) for a in first] + [(GAP, b) for b in second]
+
+    root, mark = piece(*ROOT_LENGTHS), ["+"] * (random.random() < MARKED_SHARE)
+    if random.random() < UNCHANGED_SHARE:
+        root = [(a, a) for a, _ in root]
+    return [*affixes(), *root, *reversed(affixes())]
+
+
+def _encoded(examples: Sequence[Columns]) -> tuple[Sequences, Pairs, Paths]:
+    rows = (row for columns in examples for row in zip(*columns, strict=True))
+    words = [[cell for cell in row if cell != GAP] for row in rows]
+    moves = moves_of(np.array([(a != GAP, b != GAP) for columns in examples for a, b in columns]))
+    gold = Paths(np.zeros(len(examples)), np.array(list(map(len, examples))), moves)
+    pairs = Pairs(*np.arange(len(words), dtype=np.int32).reshape(-1, 2).T.copy())
+    return Sequences.of_words(words), pairs, gold
 
 
 def _count_steps(paths: Paths) -> Array:
@@ -180,8 +267,23 @@ def _count_votes(
                 cell += 1
 
 
+@kernel
+def _find_echoes(runs: Array, offsets: Array, first: Array, second: Array, echoes: Array) -> None:
+    """Note the echo of each cell that has one."""
+    cell = 0
+    for pair in range(len(first)):
+        own = runs[offsets[first[pair]] : offsets[first[pair] + 1]]
+        other = runs[offsets[second[pair]] : offsets[second[pair] + 1]]
+        for i in range(len(own)):
+            for j in range(len(other)):
+                if are_like(own[i], other[j]):
+                    echoes[cell] = echo_of(own[i], other[j], i, j, len(own), len(other))
+                cell += 1
+
+
 def save_weights(weights: Weights, path: Path) -> None:
-    arrays = {key: getattr(weights, key) for key in ("traits", "letters", "contexts", "steps")}
+    keys = "traits", "letters", "contexts", "steps", "echo"
+    arrays = {key: getattr(weights, key) for key in keys}
     about = {"trained by": f"cldf_iwsa {__version__}", "data": CREDIT, "traits": weights.names}
     write_archive(path, ALIGNER_KIND, about, arrays, force=True)
 
