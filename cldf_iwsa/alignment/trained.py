@@ -175,7 +175,7 @@ class TrainedAligner(Aligner):
 
 
 _MATCH_SHARE, _MATCH_SMOOTHING, _CHANCE_OF_UNLIKE = 0.7, 2.0, 0.03
-_GAP_SHARE, _GAP_SMOOTHING = 0.6, 1.5
+_GAP_SHARE, _GAP_SMOOTHING = 0.8, 1.5
 
 
 def letter_bonuses(first: Array, second: Array, moves: Array) -> tuple[Array, Array]:

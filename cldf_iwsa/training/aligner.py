@@ -35,10 +35,10 @@ PAIRS_IN_ALIGNMENT = 100
 PENALTIES = (500.0, 5.0, 300.0, 5.0)  # on the squares of each kind of `Weights`
 ITERATIONS = 60
 # Echoes have a dozen weights, for which a part of the pairs and a short search are enough.
-ECHO_STRIDE, ECHO_PENALTY, ECHO_ITERATIONS = 6, 0.1, 20
-INVENTED_FOR_REAL = 2
+ECHO_STRIDE, ECHO_PENALTY, ECHO_ITERATIONS = 10, 0.1, 20
+INVENTED_FOR_REAL = 4
 ROOT_LENGTHS, AFFIX_LENGTHS = (2, 4), (1, 5)
-AFFIXED_SHARE, MARKED_SHARE, UNCHANGED_SHARE = 0.5, 0.3, 0.5
+AFFIXED_SHARE, MARKED_SHARE, UNCHANGED_SHARE = 0.5, 0.3, 0.65
 FOREIGN_MATCH, TONE_MATCH, TONE_WITHIN_SYLLABLE = -10, 3, -6
 CREDIT = (
     "List, Johann-Mattis and Jelena Prokić. 2014. A benchmark database of phonetic alignments in "
