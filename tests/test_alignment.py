@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from cldf_iwsa import InputError, align, align_pairs
 from cldf_iwsa._compute.parallel import Workers
 from cldf_iwsa.alignment.aligner import FIRST, MATCH, SECOND
+from cldf_iwsa.alignment.features import VOWEL, letter_families
+from cldf_iwsa.alignment.lattice import ECHO_SHAPE
 from cldf_iwsa.alignment.sequences import Sequences
 from cldf_iwsa.alignment.sets import align_judgements
 from cldf_iwsa.alignment.trained import TrainedAligner
@@ -53,12 +55,58 @@ def one_set(*forms):
         ["- s k ɔ l a", "e s k o l a"],
         ["p a ⁴² - - -", "p a ⁴² p e ⁵⁵"],
         ["h a n t + ʃ uː", "h æ n d - - -"],
+        ["- a m i - - - - -", "kˀ ã m i - - - - -", "- - m i d u a k a"],
+        ["l o + k u - - - -", "- - - k u + s e n"],
         ["n a x t", "n aɪ - t", "n a - t", "n ɑ x t"],
     ],
 )
 def test_the_default_finds_the_obvious_alignment(expected):
     rows = [text.split() for text in expected]
     assert align([[cell for cell in row if cell != "-"] for row in rows]).rows == rows
+
+
+def affixed_words(chance, count, mark):
+    """A short root, and words with it. The first has a prefix and the second a suffix."""
+    # Roots, prefixes and suffixes have their own consonants, so that none passes for another.
+    consonants = chance.sample("ptkmnslrwjh", 11)
+
+    def morpheme(length, own):
+        return [chance.choice("aeiou") if n % 2 else own[n // 2] for n in range(length)]
+
+    root = morpheme(chance.randint(2, 4), consonants[:2])
+    sides = [(1, 0), (0, 1), *(chance.choices((0, 1), k=2) for _ in range(count - 2))]
+    words = []
+    for has_prefix, has_suffix in sides:
+        prefix = morpheme(chance.randint(1, 5), chance.sample(consonants[2:6], 3)) + mark
+        suffix = mark + morpheme(chance.randint(1, 5), chance.sample(consonants[6:], 3))
+        words.append(prefix * has_prefix + root + suffix * has_suffix)
+    return root, words
+
+
+def is_under_itself(root, rows):
+    places = [[n for n, cell in enumerate(row) if cell != "-"] for row in rows]
+    starts = [row.index(root[0]) for row in rows]
+    taken = [[n for n in own if n >= start] for own, start in zip(places, starts, strict=True)]
+    return len({tuple(own[: len(root)]) for own in taken}) == 1
+
+
+@pytest.mark.parametrize("mark", [[], ["+"]])
+@pytest.mark.parametrize("count", [2, 3, 12])
+def test_a_short_root_goes_under_itself_beside_any_affixes(count, mark):
+    chance = random.Random(0)
+    sets = [affixed_words(chance, count, mark) for _ in range(100)]
+    rows = [
+        {**row, "ID": f"{n}-{row['ID']}", "Parameter_ID": str(n), "set": str(n)}
+        for n, (_, words) in enumerate(sets)
+        for row in one_set(*map(" ".join, words))
+    ]
+    together = aligned_rows(rows)
+    alone_hits = dataset_hits = 0
+    for n, (root, words) in enumerate(sets):
+        alone_hits += is_under_itself(root, align(words).rows)
+        dataset_hits += is_under_itself(root, [together[f"{n}-{m}"].split() for m in range(count)])
+    # Chance can make two words' affixes more alike than their roots.
+    assert min(alone_hits, dataset_hits) >= 95
 
 
 def test_words_may_be_lists_spaced_unsegmented_or_gapped():
@@ -126,9 +174,24 @@ def all_paths(height, width):
             yield from ((*path, (move, height, width)) for path in all_paths(height - i, width - j))
 
 
+def naive_echo(aligner, i, j):
+    symbols, *_, offsets = aligner.words
+    is_sound = aligner.sequences.kinds >= VOWEL
+    runs = np.array([[i, i + 1], [offsets[1] + j, offsets[1] + j + 1]])
+    families = letter_families()[aligner.letters[symbols[runs]]]
+    if not is_sound[runs].all() or (families[0] != families[1]).any():
+        return 0
+    same = (symbols[runs[0]] == symbols[runs[1]]).sum()
+    first, second = aligner.sequences.lengths
+    overlap = sum(1 <= n - i + j <= second for n in range(1, first + 1))
+    forgone = min(min(first, second) - overlap, ECHO_SHAPE[1] - 1)
+    opens, closes = (not is_sound[beside].all() for beside in (runs[:, 0] - 1, runs[:, 1] + 1))
+    return aligner.scores.echo.reshape(ECHO_SHAPE)[same, forgone, 2 * opens + closes]
+
+
 def naive_score(aligner, path):
-    symbols, contexts, offsets = aligner.words
-    sound, place, steps = aligner.scores
+    symbols, contexts, _, offsets = aligner.words
+    sound, place, steps, _ = aligner.scores
     total, last = 0.0, MATCH
     for move, i, j in path:
         p, q = (i, offsets[1] + j)[:: -1 if move == SECOND else 1]
@@ -136,11 +199,14 @@ def naive_score(aligner, path):
         total += sound[a, b, 0] if move == MATCH else sound[a, b, 1] + sound[a, c, 2]
         total += place[contexts[p], contexts[q], int(move != MATCH)]
         total += 0 if MATCH in (move, last) else steps[int(move != last)]
+        total += naive_echo(aligner, i, j) if move == MATCH else 0
         last = move
     return float(total)
 
 
 @given(words_of(4), words_of(4))
+@example([*"pati"], [*"tiba"])
+@example([*"ka+"], [*"ukə"])
 def test_the_kernels_agree_with_trying_every_alignment(first, second):
     aligner = TrainedAligner(Sequences.of_words([first, second]))
     pair = Pairs(np.array([0], np.int32), np.array([1], np.int32))
@@ -161,8 +227,8 @@ def test_the_kernels_agree_with_trying_every_alignment(first, second):
 def test_a_datasets_own_correspondences_settle_a_doubtful_case(scorer):
     def partner_of(sound):
         chance = random.Random(0)
-        stems = [chance.choices("aeiou") + chance.choices("mnlrsf") for _ in range(150)]
-        stems = [stem + chance.choices("aeiou") for stem in stems]
+        slots = ["aeiou", "mnlrsf"] * 3
+        stems = [list(map(chance.choice, slots)) for _ in range(150)]
         pairs = [([sound, *stem], ["t", *stem]) for stem in stems]
         found = align_pairs([(["a", "p", "k", "a"], ["a", "t", "a"]), *pairs], scorer)[0]
         return {b: a for a, b in found.columns}["t"]

@@ -13,8 +13,11 @@ from cldf_iwsa.formats.source import open_source
 from ..common import parser_for, print_table
 from .gold import Rows, columns
 
-# Experts judged their cognates morpheme by morpheme. Their families are not in the BDPA.
-DATASETS = ("more/kahdarawan-partial", "more/tuled-partial", "partial/mixtecansubgrouping")
+# Experts judged their cognates morpheme by morpheme. Their branches are not in the BDPA.
+DATASETS = (
+    "more/kahdarawan-partial", "partial/mixtecansubgrouping", "more/tuled-partial",
+    "more/dhakaltibetic-partial", "more/lairgyalrong", "partial/bodtkhobwa",
+)  # fmt: skip
 SETS_OF_SIZE = {2: 1000, 3: 500, 6: 300, 30: 60}
 ROOT_LENGTHS = (2, 3, 4)
 _CONSONANTS = [*"ptkbdgmnŋszʃxhlrwj", "tʃ", "kʰ"]
@@ -102,7 +105,7 @@ def main() -> None:
         for size, count in SETS_OF_SIZE.items()
     }
     groups |= {name: list(real_sets(data / name)) for name in DATASETS}
-    rows = ([name, len(sets), *shares(sets)] for name, sets in groups.items())
+    rows = ([name, len(sets), *shares(sets)] for name, sets in groups.items() if sets)
     print_table(["Root under root, %", "Sets", "Unmarked", "Marked with +"], rows)
 
 
