@@ -21,7 +21,7 @@ ALIGNER_KIND = "aligner"
 _MOST_SUMMED_SOUNDS = 50
 _LEAST_TEACHING_PAIRS, _MOST_TEACHING_PAIRS = 20, 3_000
 # Languages that training never saw have sound changes that it never saw, so matches get a bonus.
-_BOLDNESS = 1.5
+_BOLDNESS = 2.0
 _SAME_SIGN = 3.0
 _DISTANCE_SCALE, _DISTRUST = 5.0, 4.0
 
@@ -175,7 +175,7 @@ class TrainedAligner(Aligner):
 
 
 _MATCH_SHARE, _MATCH_SMOOTHING, _CHANCE_OF_UNLIKE = 0.7, 2.0, 0.03
-_GAP_SHARE, _GAP_SMOOTHING = 0.8, 1.5
+_GAP_SHARE, _GAP_SMOOTHING = 0.6, 1.5
 
 
 def letter_bonuses(first: Array, second: Array, moves: Array) -> tuple[Array, Array]:

@@ -33,7 +33,7 @@ Columns = list[tuple[str, str]]  # of two aligned words
 
 PAIRS_IN_ALIGNMENT = 100
 PENALTIES = (500.0, 5.0, 300.0, 5.0)  # on the squares of each kind of `Weights`
-ITERATIONS = 60
+ITERATIONS = 120
 # Echoes have a dozen weights, for which a part of the pairs and a short search are enough.
 ECHO_STRIDE, ECHO_PENALTY, ECHO_ITERATIONS = 10, 0.1, 20
 INVENTED_FOR_REAL = 4
@@ -208,9 +208,9 @@ def _affixed(examples: Sequence[Columns], random: np.random.Generator) -> Column
     """An invented pair that shares only a short root. Its morphemes are cut from the examples."""
 
     def piece(shortest: int, longest: int) -> Columns:
-        whole = examples[random.integers(len(examples))]
+        whole = examples[int(random.integers(len(examples)))]
         matches = [column for column in whole if not {GAP, "_"} & set(column)]
-        length = random.integers(shortest, longest + 1)
+        length = int(random.integers(shortest, longest + 1))
         start = random.integers(max(len(matches) - length, 0) + 1)
         return matches[start : start + length] or piece(shortest, longest)
 
