@@ -1,5 +1,6 @@
 """The calibrated method's kernels against plain NumPy, and what it promises to users."""
 
+import re
 from itertools import combinations
 
 import numpy as np
@@ -162,6 +163,6 @@ def test_the_shipped_parameters_credit_their_data():
     datasets = shipped_parameters().provenance["datasets"]
     assert len(datasets) > 30
     assert all(
-        each["citation"] and "creativecommons.org/licenses/by/" in each["licence"]
+        each["citation"] and re.search(r"/licenses/by/|^CC-BY-\d", each["licence"])
         for each in datasets
     )

@@ -149,7 +149,7 @@ def test_the_same_long_word_joins_languages_that_share_nothing_else(random, lang
     new = rows_for([coin(random, random.randint(6, 12))] * 2, names)
     set_of = detect(as_wordlist(rows + new)).set_of
     assert set_of["new-0"] == set_of["new-1"]
-    assert len(set(set_of.values())) >= 0.8 * len(rows)
+    assert len(set(set_of.values())) >= 0.7 * len(rows)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from ..data.judgements import UNJUDGED
 from ..data.wordlist import Wordlist
 from ..phonetics import sounds
 
-_TELLING_LENGTH = 6  # segments
+_TELLING_LENGTH = 5  # segments
 _MORE_THAN_ANY_SET = 2**24
 
 
@@ -101,25 +101,56 @@ def diluted(judged: Judged, times: int, random: Generator) -> Judged:
     return rows.judged(judged.family)
 
 
-def copied(judged: Judged, random: Generator) -> Judged:
-    """With some words once more in their own set, as they are or nearly so.
+def doubled(judged: Judged, random: Generator) -> Judged:
+    """With some words once more in their own language, as they are or nearly so."""
+    rows = _Rows.of(judged)
+    count = len(rows.label)
+    for row in np.flatnonzero(random.random(count) < random.uniform(0.05, 0.3)).tolist():
+        copy = _changed(rows.segments[row], rows.segments[random.integers(count)], random)
+        rows.add(rows.language[row], rows.concept[row], copy, rows.label[row])
+    return rows.judged(judged.family)
 
-    Most become variants in their own language. Long ones also replace the words of others.
-    """
+
+def borrowed(judged: Judged, random: Generator) -> Judged:
+    """With some words in place of another language's, if too long to be alike by chance."""
     rows = _Rows.of(judged)
     (language, concept, segments, label), row_of, count = rows, rows.by_cell(), len(rows.label)
-    for row in np.flatnonzero(random.random(count) < random.uniform(0.05, 0.3)).tolist():
-        stranger = row_of.get((language[random.integers(count)], concept[row]))
-        copy = _changed(segments[row], segments[random.integers(count)], random)
-        if len(segments[row]) >= _TELLING_LENGTH and stranger is not None and random.random() < 0.3:
-            segments[stranger], label[stranger] = copy, label[row]
-        else:
-            rows.add(language[row], concept[row], copy, label[row])
+    for row in np.flatnonzero(random.random(count) < random.uniform(0.03, 0.3)).tolist():
+        taker = row_of.get((language[random.integers(count)], concept[row]))
+        word = _changed(segments[row], segments[random.integers(count)], random)
+        # A changed word must be longer to tell.
+        if taker is not None and len(word) >= _TELLING_LENGTH + 2 * (word != segments[row]):
+            segments[taker], label[taker] = word, label[row]
+    return rows.judged(judged.family)
+
+
+def lengthened(judged: Judged, random: Generator) -> Judged:
+    """With a new long word for each set of some concepts, which each language changes its way."""
+    rows = _Rows.of(judged)
+    old = list(rows.segments)
+    is_long = random.random(len(judged.wordlist.concepts)) < random.uniform(0.05, 0.3)
+    roots: dict[int, list[str]] = {}
+    for row in np.flatnonzero(is_long[rows.concept]).tolist():
+        donor, *parts = (
+            old[each] for each in random.integers(len(old), size=random.integers(3, 6))
+        )
+        root = roots.setdefault(rows.label[row], [segment for part in parts for segment in part])
+        rows.segments[row] = _changed(root, donor, random)
+    return rows.judged(judged.family)
+
+
+def lumped(judged: Judged, random: Generator) -> Judged:
+    """With some concepts taken for one, so that each language has many synonyms."""
+    rows = _Rows.of(judged)
+    concepts = random.permutation(sorted(set(rows.concept))).tolist()
+    sizes = random.integers(2, 8, 3).tolist() + [int(random.integers(8, 30))]
+    lump_of = dict(zip(concepts, np.repeat([-1, -2, -3, -4], sizes).tolist(), strict=False))
+    rows.concept[:] = [lump_of.get(concept, concept) for concept in rows.concept]
     return rows.judged(judged.family)
 
 
 def _changed(word: list[str], donor: list[str], random: Generator) -> list[str]:
-    """With up to a third of its segments replaced, added or lost."""
+    """With up to a third of its segments lost, or replaced or joined by the donor's."""
     word = list(word)
     for _ in range(random.integers(len(word) // 3 + 1)):
         place, sound = int(random.integers(len(word))), donor[random.integers(len(donor))]
@@ -205,7 +236,11 @@ def variants(whole: Judged, others: Sequence[Judged], random: Generator) -> Iter
     yield mixed([own, *(each.cut(random, between(2, 10), 120) for each in drawn)])
     for _ in range(2):
         yield diluted(whole.cut(random, between(4, 14), 200), between(1, 6), random)
-    yield copied(whole.cut(random, between(2, 8)), random)
+    apart = [each.cut(random, between(1, 2), 200) for each in (whole, *list(drawn)[:4])]
+    yield borrowed(mixed(apart), random)
+    yield borrowed(whole.cut(random, between(2, 8)), random)
+    yield doubled(whole.cut(random, between(2, 8)), random)
+    yield lumped(whole.cut(random, between(2, 6), 120), random)
     yield reduplicated(whole.cut(random, between(3, 12)), random)
-    for change in [compounded] * 2 + [affixed] * 4 + [shifted] * 2:
+    for change in [lengthened] + [compounded] * 2 + [affixed] * 4 + [shifted] * 2:
         yield change(whole.cut(random, between(6, 16)), random)
