@@ -4,12 +4,23 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from .errors import InputError, check_choice, check_seed, check_share
 
 FilePath = str | os.PathLike[str]
-Kind = Literal["expert", "inferred"]
+Kind = str  # of sets: `expert`, `inferred`, or the name of one coding's method
+LAYOUTS = ("long", "languages-in-columns", "languages-in-rows")
+
+
+class Reading(TypedDict, total=False):
+    """How to read a dataset. Every command, and every function that reads one, takes these."""
+
+    profile: FilePath | None
+    sheet: str | None
+    layout: str | None
+    asjp: bool
+    entry_point: str | None
 
 
 class Switches(NamedTuple):
@@ -32,7 +43,6 @@ METHODS = {
 }
 CLUSTERINGS = ("upgma", "infomap")
 DEFAULT_PAIR_CANDIDATES = 0.7
-KINDS_OF_SETS = ("inferred", "expert")
 
 EMBEDDINGS = ("phon2vec", "nn", "rnn")
 SOUND_SCORERS = ("one-hot", "phoible", *EMBEDDINGS, "pmi", "sca")

@@ -6,23 +6,10 @@ from itertools import pairwise
 
 from lingpy.sequence.sound_classes import tokens2morphemes
 
-from ..phonetics import sounds
 from ..phonetics.segmentation import segment_ipa
 from ..phonetics.sounds import is_boundary
 
 Slices = list[tuple[int, int]]
-
-# The first letter of each class stands for it. `4` and the marks are in no class of ours.
-_FROM_ASJP = str.maketrans(
-    {
-        **{name: letter for letter, name in reversed(sounds.ASJP_CLASS.items())},
-        **{"4": "n", "*": sounds.NASALISED, '"': "ʼ", "~": "", "$": ""},
-    }
-)
-
-
-def from_asjp(tokens: Sequence[str]) -> list[str]:
-    return [token.translate(_FROM_ASJP) for token in tokens]
 
 
 def with_affricates(tokens: Sequence[str]) -> list[str]:

@@ -13,6 +13,7 @@ from .._compute.arrays import Array, factorise, offsets_of, row_sums
 from ..errors import InputError, did_you_mean
 from ..options import as_names
 from ..phonetics import sounds
+from ..phonetics.lookalikes import advice
 
 GAP = "-"
 NOT_SELECTED = "not selected"
@@ -77,6 +78,7 @@ class Wordlist:
     segments: Array  # indices into `segment_types`, form after form
     offsets: Array
     left_out: Mapping[int, str] = field(default_factory=dict)  # form -> why, where a reader knows
+    origin: Array | None = None  # where datasets were joined, a number for each form's dataset
 
     @classmethod
     def from_columns(
@@ -132,11 +134,12 @@ class Wordlist:
             [sum(len(sounds.simplified_symbols(s)) for s in each) for each in parsed]
         )
         lengths = np.diff(self.offsets)
+        strange = (sound.letter for each in parsed for sound in each if sound.kind == "unknown")
         reasons: dict[int, str] = {}
         for faulty, reason in (
             (spoken == 0, "no consonant or vowel"),
             (lengths == 0, NO_SEGMENTS),
-            (unknown > 0, NOT_IPA),
+            (unknown > 0, f"{NOT_IPA} {advice(strange)}"),
             (symbols > MAX_SYMBOLS_IN_FORM, f"more than {MAX_SYMBOLS_IN_FORM} letters and marks"),
             (np.maximum(lengths, spoken) > MAX_SEGMENTS, f"more than {MAX_SEGMENTS} segments"),
         ):

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, zip_longest
 
 from . import sounds
+from .cells import first_form
 
 # Letters and accents that orthographies use and the IPA does not.
 _SPELLING = re.compile("[A-Złđþı]|[a-z][\u0323\u0328\u0326\u0307\u031b]|[cszjnrl][\u030c\u0301]"
@@ -15,22 +16,12 @@ _IPA_ONLY = re.compile("[\u0250-\u02b8\u02c8\u02cc\u02d0\u02d1\u02e0-\u02e9ŋθ�
 # A few odd forms do not make a transcription a spelling, nor a spelling a transcription.
 _TELLING_SHARE = 0.05
 _MOSTLY = 0.3
-_ENCLOSED = re.compile(r"/([^/]+)/|\[([^]]+)]")
-_COMMENT = re.compile(r"\s[(\[{][^()[\]{}]*[)\]}](?!\S)")
-_BETWEEN_VARIANTS = re.compile(r"[,;/]|\s~")
-
-
-def first_variant(form: str) -> str:
-    """The first word in `/ab/`, `ab, ac`, `ab ~ ac` or `ab (rare)`."""
-    if enclosed := _ENCLOSED.fullmatch(form.strip()):
-        form = enclosed[1] or enclosed[2]
-    variants = _BETWEEN_VARIANTS.split(_COMMENT.sub("", form))
-    return next(filter(None, map(str.strip, variants)), "")
+_STOPS = "pbtdʈɖcɟkgɡqɢ"
 
 
 def segment_ipa(form: str) -> list[str]:
     """The segments of a form in IPA. Spaces and hyphens become `+`."""
-    words = [_segment_word(word) for word in first_variant(form).split()]
+    words = [_segment_word(word) for word in first_form(form).split()]
     # Spaces that stand mostly between single sounds part segments, not words.
     is_spaced = 2 * sum(len(word) == 1 for word in words) > len(words)
     segments: list[str] = []
@@ -44,7 +35,8 @@ def _segment_word(word: str) -> list[str]:
     segments: list[str] = []
     previous = ""
     pending = ""  # Marks such as stress that come before their letter.
-    for character in unicodedata.normalize("NFD", word):
+    letters = unicodedata.normalize("NFD", word.rstrip("!"))  # Elsewhere, `!` is a click.
+    for character, following in zip_longest(letters, letters[1:], fillvalue=""):
         last = segments[-1] if segments else "+"
         in_tone = last[-1] in sounds.TONE_LETTERS
         if character in sounds.BOUNDARY_MARKS:
@@ -54,7 +46,7 @@ def _segment_word(word: str) -> list[str]:
         elif character in "ˈˌ":
             pending += character
         elif sounds.is_mark(character) or character in ":∶’":
-            if last == "+" or in_tone or pending:
+            if last == "+" or in_tone or pending or _leans_forward(last, character, following):
                 pending += character
             else:
                 segments[-1] += character
@@ -69,11 +61,25 @@ def _segment_word(word: str) -> list[str]:
     return segments
 
 
+def _leans_forward(segment: str, mark: str, following: str) -> bool:
+    """Whether a mark prenasalises or pre-aspirates the next letter, as in `aᵐba` and `aʰta`."""
+    if sounds.normalise(following)[:1] not in sounds.CONSONANTS:
+        return False
+    if mark in sounds.PRENASALS:
+        return mark != "ⁿ" or segment[-1] not in _STOPS  # After a stop, it is a nasal release.
+    return mark in "ʰʱ" and sounds.head_sound(segment).kind == "vowel"
+
+
 def _is_affricate(segment: str, letter: str) -> bool:
     # Only the sibilants: untied `kx` or `bv` is far more often two sounds than one.
-    return (
-        segment[-1] in "tdʈɖ" and letter in "szʃʒɕʑʂʐɬ" and len(sounds.parse(segment + letter)) == 1
-    )
+    stop = segment[-1]
+    return stop in "tdʈɖ" and letter in "szʃʒɕʑʂʐɬ" and len(sounds.parse(stop + letter)) == 1
+
+
+def word_size(segment: str) -> int:
+    """How many sounds a segment has if it is a word, with consonants and vowels; else 0."""
+    kinds = [sound.kind for sound in sounds.parse(segment) if sound.is_spoken]
+    return len(kinds) if len(set(kinds)) > 1 and "/" not in segment else 0
 
 
 def languages_in_ipa(forms: Mapping[str, Sequence[str]], others_are_segmented: bool) -> set[str]:
@@ -87,7 +93,8 @@ def languages_in_ipa(forms: Mapping[str, Sequence[str]], others_are_segmented: b
     transcribed: set[str] = set()
     mixed: set[str] = set()
     for language, texts in forms.items():
-        phonetic, foreign = _shares(texts)
+        phonetic = phonetic_share(texts)
+        foreign = sum(map(bool, map(signs_of_spelling, texts))) / len(texts)
         if foreign > _TELLING_SHARE and foreign * len(texts) > 1:
             (mixed if phonetic >= max(_MOSTLY, 2 * foreign) else spelt).add(language)
         elif phonetic > _TELLING_SHARE:
@@ -98,17 +105,21 @@ def languages_in_ipa(forms: Mapping[str, Sequence[str]], others_are_segmented: b
 
 
 def is_clearly_ipa(forms: Sequence[str]) -> bool:
-    return _shares(forms)[0] >= _MOSTLY
+    return phonetic_share(forms) >= _MOSTLY
 
 
-def _shares(forms: Sequence[str]) -> tuple[float, float]:
-    """The share of forms with a letter that only the IPA has, and with one that it has not."""
-    decomposed = [unicodedata.normalize("NFD", first_variant(form)) for form in forms]
-    phonetic = sum(bool(_IPA_ONLY.search(form)) for form in decomposed)
-    foreign = sum(bool(_SPELLING.search(f)) or any(map(_is_unknown, f)) for f in decomposed)
-    return phonetic / len(forms), foreign / len(forms)
+def phonetic_share(forms: Sequence[str]) -> float:
+    """The share of forms with a letter that only the IPA has."""
+    return sum(map(bool, map(_IPA_ONLY.search, forms))) / max(len(forms), 1)
+
+
+def signs_of_spelling(form: str) -> list[str]:
+    """The letters, and groups of letters, that the IPA has not."""
+    decomposed = unicodedata.normalize("NFD", form)
+    signs = [unicodedata.normalize("NFC", each) for each in _SPELLING.findall(decomposed)]
+    return signs or list(filter(_is_unknown, decomposed))
 
 
 @lru_cache(maxsize=1 << 12)
 def _is_unknown(character: str) -> bool:
-    return not character.isspace() and any(s.kind == "unknown" for s in sounds.parse(character))
+    return not character.isspace() and bool(sounds.unknown_letters(character))

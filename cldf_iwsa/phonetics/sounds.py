@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 PLACES = (
@@ -81,11 +81,11 @@ NASALISED = "\u0303"
 TIES = "\u0361\u035c"
 LENGTH_MARKS = "ːˑ"
 TONE_LETTERS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻₀₁₂₃₄₅₆0123456789˩˨˧˦˥↑↓ꜛꜜ"
-BOUNDARY_MARKS = "+_#◦·=-‿‐‑–—"
+BOUNDARY_MARKS = "+_#◦·=-‿‐‑–—→←"
 PRENASALS = {"ⁿ": "n", "ᵐ": "m", "ᵑ": "ŋ", "ᶮ": "ɲ", "ᶯ": "ɳ", "ᶬ": "ɱ"}
 # Stress, tone accents, ties and editors' signs say nothing about which sound a letter is.
 _IGNORED = "ˈˌ'ʹ\u0300\u0301\u0302\u0304\u030b\u030c\u030f\u0311\u0309\u034f" + TIES
-_IGNORED += '\u1dc4\u1dc5\u1dc6\u1dc7\u1dc8\u1dc9*()[]{}<>|,;?!~∅Ø†‖↗↘′"“”⟨⟩'
+_IGNORED += '\u1dc4\u1dc5\u1dc6\u1dc7\u1dc8\u1dc9*()[]{}<>|,;?!~∅Ø†‖↗↘′"“”⟨⟩◌'
 _IGNORED += "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 # The marks that Dellert's simplified IPA keeps, as symbols of their own.
 _MARKS_AS_SYMBOLS = "ʲʰʷʼˠˤˀ" + NASALISED
@@ -100,6 +100,8 @@ _SAME_SOUND = {
     "z\u030c": "ʒ", "c\u030c": "tʃ", "j\u030c": "dʒ", "ʒ\u030c": "dʒ", "n\u0303": "ɲ",
     "ә": "ə", "ӡ": "ʒ", "α": "ɑ", "ϑ": "θ", "ϕ": "ɸ", "ꞵ": "β", "ꭓ": "χ", "ᴜ": "ʊ", "ꞌ": "ʔ",
     "꞉": "ː", "∶": "ː", "˔": "\u031d", "˕": "\u031e", "˳": "\u0325",
+    "ᵬ": "v", "ƀ": "v", "υ": "ʋ", "ʚ": "ɞ", "ʸ": "ʲ", "g\u030c": "dʒ", "ʇ": "ǀ", "ʗ": "ǃ", "ʖ": "ǁ",
+    "\uf180": "ᵐ", "\uf182": "ᵑ",
 }  # fmt: skip
 _VARIANT = re.compile("|".join(map(re.escape, sorted(_SAME_SOUND, key=len, reverse=True))))
 # A dot groups sounds, unless it ends the spelling in `o./o`.
@@ -142,10 +144,34 @@ def spoken_part(segment: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def parse(segment: str) -> tuple[Sound, ...]:
     """The sounds of one segment: `ou/aɪ` has two, `x/` has none, `+t` is a boundary and a sound."""
-    if len(segment) > _MAX_CHARACTERS or _UNREAD.fullmatch(segment):
+    if len(segment) > _MAX_CHARACTERS or _UNREAD.fullmatch(segment) and segment not in _clts():
         return (Sound("unknown", segment[:_MAX_CHARACTERS]),)
     parts = spoken_part(segment).split(".")
-    return tuple(sound for part in parts for sound in _parse_part(normalise(part)))
+    return tuple(sound for part in parts for sound in _parse_aliased(part))
+
+
+def unknown_letters(segment: str) -> list[str]:
+    return [sound.letter for sound in parse(segment) if sound.kind == "unknown"]
+
+
+@cache
+def _clts() -> dict[str, str]:
+    """Every grapheme that CLTS lists (Anderson et al. 2018), with its usual spelling."""
+    from linse.util import get_CLTS
+
+    return get_CLTS()[0]
+
+
+def _parse_aliased(text: str) -> list[Sound]:
+    """By our chart or, where that has no answer, by what CLTS takes the letters for."""
+    sounds = _parse_part(normalise(text))
+    unknown = {sound.letter for sound in sounds if sound.kind == "unknown"}
+    if not (unknown or "!" in text or "<" in text):
+        return sounds
+    # A capital is known only in the graphemes that are listed: `Sch` is a spelling.
+    letters = (_clts().get(c, c) if c in unknown and not c.isascii() else c for c in normalise(text))
+    usual = _clts().get(text) or _clts().get(unicodedata.normalize("NFD", text)) or "".join(letters)
+    return _parse_part(normalise(usual))
 
 
 def _parse_part(text: str) -> list[Sound]:

@@ -3,7 +3,9 @@
 import json
 import os
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -16,7 +18,10 @@ from ...errors import InputError
 from ..files.tables import Table, read_declared, read_text
 from ..names import header_key
 from . import schema
-from .schema import FORMER_ROLE, TERMS
+from .schema import FORMER_ROLE, GENERATOR, TERMS
+
+# Every row of these is needed. In any other table, a faulty row is left out.
+_CORE = {TERMS + name for name in ("FormTable", "LanguageTable", "ParameterTable")}
 
 
 @dataclass
@@ -38,14 +43,36 @@ class Component:
     def cells(self, term: str) -> list[str] | None:
         """A column's text, with the declared nulls empty; None if there is no such column."""
         column = self.declared(term)
-        if column is None or column.header not in self.table.header:
+        return self.cells_of(column) if column else None
+
+    def cells_of(self, column: csvw.Column) -> list[str] | None:
+        """As `cells`. Numbers and truths are spelt in one way, whatever their declared format."""
+        if column.virtual and column.valueUrl:
+            return self.expanded(column.valueUrl)
+        if column.header not in self.table.header:
             return None
         cells = self.table.column(column.header)
         if default := column.inherit("default"):
             cells = [cell or default for cell in cells]
         if nulls := set(column.inherit_null()) - {""}:
             cells = ["" if cell in nulls else cell for cell in cells]
+        datatype = column.inherit("datatype")
+        if datatype and datatype.base != "string":
+            cells = list(map({cell: _plain(column, cell) for cell in set(cells)}.__getitem__, cells))
         return cells
+
+    def expanded(self, template: csvw.URITemplate) -> list[str]:
+        """A `valueUrl` for each row."""
+        columns = (c for c in self.spec.tableSchema.columns if not c.virtual)
+        used = {c.header: self.cells_of(c) for c in columns if c.header in template.variable_names}
+        return [
+            template.expand(**{name: cells[row] for name, cells in used.items() if cells})
+            for row in range(len(self.table.rows))
+        ]
+
+    def foreign_key(self, term: str) -> csvw.ForeignKey | None:
+        column, keys = self.declared(term), self.spec.tableSchema.foreignKeys
+        return next((key for key in keys if column and column.header in key.columnReference), None)
 
     def first_items(self, term: str) -> list[str] | None:
         """As `cells`, but a list gives its first item."""
@@ -60,6 +87,15 @@ class Component:
         if column is None or column.header not in self.table.header:
             return [""] * len(self.table.rows)
         return self.table.raw_column(column.header)
+
+    def items(self, term: str) -> tuple[list[int], list[str]]:
+        """Each item of a column that must be there and may hold lists, and the item's row."""
+        column, separator, cells = self.declared(term), self.separator(term), self.present(term)
+        if not (column and separator):
+            return list(range(len(cells))), cells
+        nulls, lists = column.inherit_null(), (c.split(separator) for c in self.cells(term) or ())
+        pairs = [(r, i.strip()) for r, each in enumerate(lists) for i in each if i not in nulls]
+        return [row for row, _ in pairs], [item for _, item in pairs]
 
     def separator(self, term: str) -> str | None:
         column = self.declared(term)
@@ -109,6 +145,7 @@ class Package:
     notes: list[str] = field(default_factory=list)  # what the user should know about the reading
     folder: Path | None = None  # where the sources, media and documents are
     loaded_sources: pycldf.Sources | None = None  # in memory, where they may have changed
+    attached: dict[str, Path] = field(default_factory=dict)  # joined datasets' files, by new URL
 
     @classmethod
     def in_memory(cls, metadata: schema.Json, tables: dict[str, Table]) -> "Package":
@@ -183,17 +220,60 @@ class Package:
         url = str(spec.url)
         if url not in self.tables:
             header = [column.header for column in spec.tableSchema.columns if not column.virtual]
-            table = self.tables[url] = read_declared(self.locate(url), self.dialect(spec), header)
+            lenient = spec.common_props.get("dc:conformsTo") not in _CORE
+            table = read_declared(self.locate(url), self.dialect(spec), header, lenient)
             # The file may head a column with its title, or with its name in another case.
-            named = {title: name for name, title in titles_of(spec).items()}
-            table.header = [n if n in header else named.get(n, n) for n in table.header]
+            columns = map(spec.tableSchema.get_column, table.header)
+            table.header = [
+                column.header if column and name not in header else name
+                for name, column in zip(table.header, columns, strict=True)
+            ]
             absent = {header_key(name): name for name in header if name not in table.header}
             retyped = [n if n in header else absent.pop(header_key(n), n) for n in table.header]
             table.changed |= retyped != table.header
             table.header = retyped
             if twice := [name for name in header if table.header.count(name) > 1]:
                 raise InputError(f"{table.name}: two columns are named {twice[0]!r}.")
+            self.tables[url] = table
         return Component(spec, self.tables[url])
+
+    def resolved(
+        self, rows: Component, term: str, target: str, values: list[str] | None = None
+    ) -> list[str]:
+        """A column of references, or these `values` of it, as IDs of the component `target`.
+
+        Its foreign key may lead to any column there.
+        """
+        values = rows.present(term) if values is None else values
+        key, other = rows.foreign_key(term), self.component(target)
+        if not (key and other and str(key.reference.resource) == str(other.spec.url)):
+            return values
+        pairs = dict(zip(key.columnReference, key.reference.columnReference, strict=False))
+        own = rows.declared(term)
+        column = other.spec.tableSchema.get_column(pairs.get(own.header if own else "", ""))
+        keys = other.cells_of(column) if column and column is not other.declared("id") else None
+        if not keys:
+            return values
+        id_of = dict(zip(keys, other.present("id"), strict=True))
+        return [value and id_of.get(value, value) for value in values]
+
+
+def _plain(column: csvw.Column, cell: str) -> str:
+    def text(value: object) -> str:
+        if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) < 100:
+            return f"{value.normalize():f}"
+        return str(value).lower() if isinstance(value, bool) else str(value)
+
+    with suppress(ValueError, ArithmeticError, TypeError):  # Then the text is all that there is.
+        value = column.read(cell)
+        items = [each for each in (value if isinstance(value, list) else [value]) if each is not None]
+        if all(isinstance(each, str | int | float | Decimal) for each in items):
+            return (column.inherit("separator") or "").join(map(text, items))
+    return cell
+
+
+def is_ours(spec: csvw.Table) -> bool:
+    return bool(spec.common_props.get("dc:creator") == GENERATOR)
 
 
 def titles_of(spec: csvw.Table) -> dict[str, str]:

@@ -29,6 +29,7 @@ class Table:
     numbers: Sequence[int]  # each row's number in the file, as a spreadsheet shows it
     changed: bool = False  # whether the rows differ from the file, which a copy would then not do
     comments: list[str] = field(default_factory=list)  # the rows that the dialect skips
+    faults: list[str] = field(default_factory=list)  # about the rows that could not be read
 
     def raw_column(self, name: str) -> list[str]:
         return list(map(itemgetter(self.header.index(name)), self.rows))
@@ -120,9 +121,13 @@ def split_sheet(name: str, text: str, separator: str) -> list[list[str]]:
 
 
 def make_table(
-    name: str, header: list[str], rows: list[list[str]], numbers: Sequence[int]
-) -> Table:
-    """Drop the empty rows, and make the others as wide as the header."""
+    name: str, header: list[str], rows: list[list[str]], numbers: Sequence[int],
+    lenient: bool = False,
+) -> Table:  # fmt: skip
+    """Drop the empty rows, and make the others as wide as the header.
+
+    A row with too many cells is an error or, if `lenient`, one of the table's `faults`.
+    """
     filled = [bool(row and (row[0].strip() or "".join(row).strip())) for row in rows]
     table = Table(name, header, rows, numbers)
     if not all(filled):
@@ -132,18 +137,23 @@ def make_table(
         raise InputError(f"{name} has more than the limit of {MAX_CELLS:,} cells.")
     if set(map(len, table.rows)) - {width}:
         table.changed = True
+        fits = [not "".join(row[width:]).strip() for row in table.rows]
         for index, row in enumerate(table.rows):
-            if "".join(row[width:]).strip():
-                raise table.error(
+            if not fits[index]:
+                error = table.error(
                     index,
                     f"it has {len(row)} cells, but the header has {width}. "
                     "Does a cell hold the separator, without quotation marks?",
                 )
+                if not lenient:
+                    raise error
+                table.faults.append(str(error))
             row[:] = row[:width] + [""] * (width - len(row))
+        table.rows, table.numbers = [*compress(table.rows, fits)], [*compress(table.numbers, fits)]
     return table
 
 
-def read_declared(path: Path, dialect: Dialect, declared_header: list[str]) -> Table:
+def read_declared(path: Path, dialect: Dialect, declared_header: list[str], lenient: bool) -> Table:
     """Read a table in the dialect that its metadata declares."""
     text = read_text(path, dialect.encoding)
     rows = split_rows(str(path), text, **dialect.as_python_formatting_parameters())
@@ -164,7 +174,7 @@ def read_declared(path: Path, dialect: Dialect, declared_header: list[str]) -> T
         header = [cell.strip() for cell in rows[first]]
         start = first + (dialect.headerRowCount or 1)
         is_tidy = header == rows[0]
-    table = make_table(str(path), header, rows[start:], numbers[start:])
+    table = make_table(str(path), header, rows[start:], numbers[start:], lenient)
     table.comments = [dialect.delimiter.join(row) for row in skipped]
     # pycldf takes no byte order mark inside a zip, and none but UTF-8's outside.
     table.changed |= not is_tidy or stored_file(path) != path or _is_utf_16(path)
@@ -176,9 +186,9 @@ def _is_utf_16(path: Path) -> bool:
         return file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-def write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], separator: str = ",") -> None:
     """Write plain CSV: UTF-8, commas, double quotes."""
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
+        writer = csv.writer(file, delimiter=separator)
         writer.writerow(header)
         writer.writerows(rows)

@@ -1,0 +1,192 @@
+"""Segments for the forms that lack them, or have them in another shape than spaced IPA."""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ..._compute.arrays import row_sums
+from ...data.wordlist import NO_SEGMENTS, NOT_IPA, Wordlist
+from ...errors import listed
+from ...options import Reading
+from ...phonetics import asjp, segmentation
+from ...phonetics.cells import first_form, forms_in
+from ...phonetics.lookalikes import PROFILE_ADVICE, advice
+from .package import Component
+
+log = logging.getLogger("cldf_iwsa")
+
+MAX_CHARACTERS = 300
+NO_FORM = "no form"
+_IN_ASJP = f"what looks like ASJP's code (if it is, use --asjp; if not, {PROFILE_ADVICE})"
+_CAPITAL = re.compile("[A-Z]")
+
+
+def spelling_signs(reading: Reading) -> str:
+    """Characters that spell sounds under these options, and so part no forms and open no notes."""
+    signs = asjp.MARKS if reading.get("asjp") else ""
+    if profile := reading.get("profile"):
+        from ..profiles import characters_of
+
+        signs += characters_of(Path(profile))
+    return signs
+
+
+class Segmenter:
+    """Each step passes over the forms that an earlier one has `found` or `left_out`."""
+
+    def __init__(self, forms: Component, wordlist: Wordlist, reading: Reading) -> None:
+        self.forms, self.wordlist, self._reading = forms, wordlist, reading
+        self.found: dict[int, list[str]] = {}  # by row
+        self.left_out = dict(wordlist.left_out)
+        self.notes: list[str] = []
+
+    def run(self) -> None:
+        if profile := self._reading.get("profile"):
+            self._apply_profile(Path(profile))
+        self._read_asjp()
+        self._space_segments()
+        self._read_ipa()
+        if several := sum(len(self._forms_in(row)) > 1 for row in self.found if self._is_bare[row]):
+            self.notes.append(f"Rows with several forms, of which the first counts: {several:,}.")
+
+    @cached_property
+    def _cells(self) -> list[str]:
+        return self.forms.cells("form") or [""] * len(self.wordlist)
+
+    @cached_property
+    def _signs(self) -> str:
+        return spelling_signs(self._reading)
+
+    @cached_property
+    def _is_bare(self) -> list[bool]:
+        return (np.diff(self.wordlist.offsets) == 0).tolist()
+
+    def _forms_in(self, row: int) -> list[str]:
+        return forms_in(self._cells[row], self._signs)[0]
+
+    def _open(self, rows: Iterable[int]) -> list[int]:
+        return [row for row in rows if row not in self.left_out and row not in self.found]
+
+    def _texts(self, rows: Iterable[int]) -> dict[int, str]:
+        """The form of each row that has one to segment."""
+        texts = {}
+        for row in self._open(rows):
+            if len(self._cells[row]) > MAX_CHARACTERS:
+                self.left_out[row] = f"more than {MAX_CHARACTERS} characters"
+            elif text := first_form(self._cells[row], self._signs):
+                texts[row] = text
+            elif self._cells[row]:
+                self.left_out[row] = NO_FORM
+        return texts
+
+    @cached_property
+    def _unsegmented(self) -> dict[int, str]:
+        """The forms of languages with no Segments. An empty cell among others is a choice."""
+        language = self.wordlist.language
+        is_segmented = np.bincount(language, np.diff(self.wordlist.offsets)) > 0
+        return self._texts(np.flatnonzero(~is_segmented[language]).tolist())
+
+    def _by_language(self, texts: dict[int, str]) -> dict[str, dict[int, str]]:
+        found: dict[str, dict[int, str]] = defaultdict(dict)
+        ids, language = self.wordlist.languages.ids, self.wordlist.language.tolist()
+        for row in self._open(texts):
+            found[ids[language[row]]][row] = texts[row]
+        return found
+
+    def _apply_profile(self, path: Path) -> None:
+        """Segment the forms whose Segments are missing or are not IPA."""
+        from ..profiles import MissingGrapheme, orthographies
+
+        wordlist, missing = self.wordlist, {}
+        rows = {r for r, why in wordlist.unjudged.items() if why.startswith((NO_SEGMENTS, NOT_IPA))}
+        for texts in self._in_asjp().values():
+            rows.update(texts)
+        languages = self._by_language(self._texts(sorted(rows)))
+        for language, orthography in orthographies(path, wordlist.languages.ids).items():
+            for row, text in languages[language].items():
+                try:
+                    self.found[row] = orthography.segment(self._cells[row], text)
+                except MissingGrapheme as error:
+                    missing[row] = str(error)
+        if missing:
+            reason = f"characters that the profile lacks {advice(missing.values())}"
+            self.left_out |= dict.fromkeys(missing, reason)
+            log.warning("%s lacks %s.", path, listed(map(repr, dict.fromkeys(missing.values()))))
+        elif not self.found:
+            log.warning("%s was not used: it is for forms without Segments in IPA.", path)
+        self.notes.append(f"Forms segmented with {path}: {len(self.found):,}.")
+
+    def _in_asjp(self) -> dict[str, dict[int, str]]:
+        wordlist, is_declared = self.wordlist, self._reading.get("asjp")
+        texts = dict(self._unsegmented)
+        if is_declared or any(
+            each.isascii() and not asjp.SIGNS.isdisjoint(each) for each in wordlist.segment_types
+        ):
+            rows = np.flatnonzero(np.diff(wordlist.offsets)).tolist()
+            texts |= {row: "".join(wordlist.segments_of(row)) for row in rows}
+        languages = self._by_language(texts)
+        samples = {id_: list(each.values()) for id_, each in languages.items()}
+        if is_declared:
+            return {id_: each for id_, each in languages.items() if asjp.may_be_asjp(samples[id_])}
+        return {id_: languages[id_] for id_ in asjp.languages_in_asjp(samples)}
+
+    def _read_asjp(self) -> None:
+        texts = {row: text for each in self._in_asjp().values() for row, text in each.items()}
+        if not self._reading.get("asjp"):
+            self.left_out |= dict.fromkeys(texts, _IN_ASJP)
+            return
+        for row, text in texts.items():
+            given = self.wordlist.segments_of(row)
+            self.found[row] = asjp.from_asjp(given) if given[1:] else asjp.segment_asjp(text)
+        self.notes.append(f"Forms read as ASJP: {len(texts):,}.")
+
+    def _space_segments(self) -> None:
+        """Segment the Segments that hold whole words: all of a language's, or one here and there."""
+        wordlist, types = self.wordlist, self.wordlist.segment_types
+        sizes = np.array(list(map(segmentation.word_size, types)), int)
+        if not sizes.any():
+            return
+        language, lengths = wordlist.language, np.diff(wordlist.offsets)
+        words = row_sums(sizes[wordlist.segments] > 0, wordlist.offsets)
+        is_unspaced = 2 * np.bincount(language, words) > np.bincount(language, lengths)
+        is_long = (sizes > 2) & ["." not in each for each in types]
+        is_one_word = row_sums(is_long[wordlist.segments], wordlist.offsets) == lengths
+        rows = np.flatnonzero((lengths > 0) & (is_unspaced[language] | is_one_word)).tolist()
+        texts = {row: " ".join(wordlist.segments_of(row)) for row in self._open(rows)}
+        texts = {row: text for row, text in texts.items() if len(text) <= MAX_CHARACTERS}
+        if done := self._segment_ipa({row: first_form(text) for row, text in texts.items()}):
+            self.notes.append(f"Forms whose Segments had no spaces, and were segmented: {done:,}.")
+
+    def _segment_ipa(self, texts: dict[int, str]) -> int:
+        # CLTS has a sound for some capitals, but in a word they far more often begin a name.
+        capitals = {row: found for row, text in texts.items() if (found := _CAPITAL.findall(text))}
+        reason = f"capitals {advice(each for found in capitals.values() for each in found)}"
+        self.left_out |= dict.fromkeys(capitals, reason)
+        self.found |= {row: segmentation.segment_ipa(texts[row]) for row in self._open(texts)}
+        return len(texts) - len(capitals)
+
+    def _read_ipa(self) -> None:
+        languages = self._by_language(self._unsegmented)
+        samples: dict[str, Sequence[str]] = {id_: [*e.values()] for id_, e in languages.items()}
+        others_are_segmented = bool(len(self.wordlist.segments) or self.found)
+        in_ipa = segmentation.languages_in_ipa(samples, others_are_segmented)
+        spelt = {r: t for id_ in languages.keys() - in_ipa for r, t in languages[id_].items()}
+        signs = (sign for text in spelt.values() for sign in segmentation.signs_of_spelling(text))
+        self.left_out |= dict.fromkeys(spelt, f"spelling that is not IPA {advice(signs)}")
+        if done := self._segment_ipa({r: t for id_ in in_ipa for r, t in languages[id_].items()}):
+            self.notes.append(f"Forms that had no Segments and were read as IPA: {done:,}.")
+        catalogue = self.wordlist.languages
+        if unsure := [
+            name
+            for id_, name in zip(catalogue.ids, catalogue.names, strict=True)
+            if id_ in in_ipa and not segmentation.is_clearly_ipa(samples[id_])
+        ]:
+            log.warning(
+                "Read as IPA, though few letters show it: %s. If that is a spelling, %s.",
+                *(listed(unsure), PROFILE_ADVICE),
+            )

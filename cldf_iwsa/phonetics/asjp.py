@@ -1,0 +1,44 @@
+"""The ASCII code of the Automated Similarity Judgment Program (Brown et al. 2008)."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from . import sounds
+
+MARKS = '~$*"'
+# The first letter of each class stands for it. `4` and the marks are in no class of ours.
+_TO_IPA = str.maketrans(
+    {
+        **{name: letter for letter, name in reversed(sounds.ASJP_CLASS.items())},
+        **{"4": "n", "*": sounds.NASALISED, '"': "ʼ", "~": "", "$": ""},
+    }
+)
+_CODE = re.compile(f"[{re.escape(''.join(sounds.ASJP_CLASSES) + MARKS)}4% +_-]+")
+# `~` makes one sound of the two letters before it, and `$` of three. `%` marks a loan.
+_SEGMENT = re.compile(r'(?:[^ ~$%*"][*"]*){3}\$[*"]*|(?:[^ ~$%*"][*"]*){2}~[*"]*|[^~$%*"][*"]*')
+# What is neither a name's capital nor the number of a tone.
+_TELLING = re.compile(r"\S[ESZCTNLGX]|[78]|^[45][a-z]|^[^aeiouE]+3")
+SIGNS = frozenset("ESZCTNLGX34578")
+
+
+def from_asjp(tokens: Sequence[str]) -> list[str]:
+    return [token.translate(_TO_IPA) for token in tokens]
+
+
+def segment_asjp(form: str) -> list[str]:
+    """The segments in IPA. Spaces become `+`, unless they stand between all the sounds."""
+    words = [_SEGMENT.findall(word) for word in form.split()]
+    between = ["+"] * any(len(word) > 1 for word in words)
+    return from_asjp([each for word in words for each in between + word][len(between) :])
+
+
+def may_be_asjp(forms: Sequence[str]) -> bool:
+    return sum(bool(_CODE.fullmatch(form)) for form in forms) >= 0.8 * len(forms) > 0
+
+
+def languages_in_asjp(forms: Mapping[str, Sequence[str]]) -> set[str]:
+    """Those that keep to its letters, if enough of their forms have letters that only it has."""
+    possible = {language for language, each in forms.items() if may_be_asjp(each)}
+    words = [form for language in possible for form in forms[language]]
+    telling = sum(bool(_TELLING.search(word)) for word in words)
+    return possible if telling > max(1, 0.05 * len(words)) else set()

@@ -1,0 +1,36 @@
+"""What the writer of a character that is not IPA probably meant."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from ..errors import listed
+from . import sounds
+
+_PAIRS = (
+    "ↄɔ ͻɔ ᴐɔ єɛ ԑɛ ϵɛ ꜫɛ зɜ ∂ə ηŋ ƞŋ ղŋ ßs ȝʒ ιɪ ƚɬ ɉɟ νv οo κk τt μm ωʊ ∧ʌ "
+    "аa бb вv гg дd еe жʒ иi іi йj јj кk лl мm нn оo пp рr сs тt уu фf хx шʃ ыɨ эɛ өɵ үy ңŋ "
+    "šʃ žʒ ñɲ äæ öø üy åɔ şʃ ğɣ čtʃ цts чtʃ"
+)
+_LIKELY = {pair[0]: pair[1:] for pair in _PAIRS.split()} | {"ch": "tʃ", "sh": "ʃ", "zh": "ʒ"}
+PROFILE_ADVICE = "draft an orthography profile with `cldfbench iwsa.profile`, and give it with --profile"
+
+
+def likely_ipa(grapheme: str) -> str | None:
+    """The grapheme itself if it is IPA; None if nothing is likely."""
+    plain = unicodedata.normalize("NFC", grapheme.lower())
+    guess = _LIKELY.get(plain) or "".join(_LIKELY.get(each, each) for each in plain)
+    guesses = (guess, unicodedata.normalize("NFKC", guess))
+    return next((each for each in guesses if not sounds.unknown_letters(each)), None)
+
+
+def advice(graphemes: Iterable[str]) -> str:
+    """For a message: the most frequent of these, their likely IPA, and what to do."""
+
+    def describe(grapheme: str) -> str:
+        guess = likely_ipa(grapheme)
+        return repr(grapheme[:20]) + (f" for {guess!r}" if guess and guess != grapheme else "")
+
+    counts = Counter(graphemes)
+    named = listed(map(describe, sorted(counts, key=lambda each: (-counts[each], each))))
+    return f"({named}; {PROFILE_ADVICE})" if named else f"({PROFILE_ADVICE})"
