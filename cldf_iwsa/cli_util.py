@@ -1,13 +1,15 @@
 """What the commands share. Every start of cldfbench imports this, so it imports nothing heavy."""
 
 import argparse
+import codecs
 import functools
+import io
 import signal
 import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ._compute.parallel import rare_collections
 from .errors import InputError
@@ -16,16 +18,17 @@ from .options import (
     CODING_CHOICES,
     DEFAULT_METHOD,
     DEFAULT_PAIR_CANDIDATES,
-    KINDS_OF_SETS,
+    LAYOUTS,
     METHODS,
     SOUND_SCORERS,
+    Reading,
 )
 
 Run = Callable[[argparse.Namespace], int | None]
 
 DATASET_HELP = (
-    "a CLDF metadata file or its folder, a forms.csv, a cldfbench dataset module, "
-    "a LingPy TSV wordlist, or `example` for the bundled one"
+    "a CLDF metadata file or its folder, a workbook, a CSV or LingPy TSV file, "
+    "a cldfbench dataset's module or ID, or `example` for the bundled wordlist"
 )
 _TRAINING_LIBRARIES = ("torch", "gensim", "matplotlib")
 _DETECTION_OPTIONS = (
@@ -33,6 +36,17 @@ _DETECTION_OPTIONS = (
     *("pair_candidates", "seed", "threads"),
 )
 FILES_HELP = "phoible:TABLE names PHOIBLE's feature table; or give a file from iwsa.embed"
+
+
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    """For a terminal that lacks a character: a tree's lines in ASCII, and else its escape."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_LINES)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
+
+_LINES, _PLAINLY = str.maketrans("─│┬├└┌┼", "-|++`++"), "cldf_iwsa.plainly"
+codecs.register_error(_PLAINLY, _plainly)
 
 
 def command(run: Run) -> Run:
@@ -43,6 +57,8 @@ def command(run: Run) -> Run:
         is_main = threading.current_thread() is threading.main_thread()
         # Being terminated then cleans up unfinished output, as Ctrl-C does.
         handler = signal.signal(signal.SIGTERM, signal.default_int_handler) if is_main else None
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors=_PLAINLY)
         try:
             with rare_collections():
                 return run(args) or 0
@@ -72,14 +88,24 @@ def _fail(message: str, status: int = 1) -> int:
     return status
 
 
-def add_dataset(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
-    add_profile(parser)
+def add_dataset(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
+    parser.add_argument("dataset", metavar="DATASET", nargs=nargs, help=DATASET_HELP)
+    add_reading(parser)
 
 
-def add_profile(parser: argparse.ArgumentParser) -> None:
-    about = "an orthography profile, for forms that are not IPA"
-    parser.add_argument("--profile", type=Path, metavar="FILE", help=about)
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading a dataset").add_argument
+    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
+    add("--layout", choices=LAYOUTS, help="of a table; long has one form in each row")
+    add("--profile", type=Path, metavar="FILE", help="an orthography profile, for a spelling")
+    add("--asjp", action="store_true", help="the words are in ASJP's code")
+    add("--entry-point", metavar="NAME", help="where cldfbench finds an installed dataset's ID")
+
+
+def reading(args: argparse.Namespace) -> Reading:
+    """Those of these options that were given."""
+    given = {name: getattr(args, name) for name in Reading.__annotations__}
+    return cast(Reading, {name: value for name, value in given.items() if value})
 
 
 def add_output(
@@ -92,8 +118,9 @@ def add_output(
 def add_cognates_choice(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cognates",
-        choices=KINDS_OF_SETS,
-        help="which sets to use where the dataset has both; if not given, its CognateTable",
+        metavar="WHOSE",
+        help="which sets to use: expert, inferred, or a method's name; "
+        "if not given, the CognateTable's",
     )
 
 
@@ -161,7 +188,7 @@ _HELP = {
 _SHARED_CHOICES = ("loans", "synonyms", "doubtful", "distance", "labels")
 _SHARED = (
     *_SHARED_CHOICES,
-    *("cognates", "partial", "languages", "concepts", "profile", "threads"),
+    *("cognates", "partial", "languages", "concepts", "threads"),
     *("min_language_coverage", "min_concept_coverage"),
 )
 
@@ -192,4 +219,5 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
 
 def shared_options(args: argparse.Namespace, *others: str) -> dict[str, Any]:
     """The arguments for `export` or `tree`."""
-    return {"progress": True, **{name: getattr(args, name) for name in (*_SHARED, *others)}}
+    chosen = {name: getattr(args, name) for name in (*_SHARED, *others)}
+    return {"progress": True, **chosen, **reading(args)}

@@ -11,6 +11,7 @@ from zlib import crc32
 
 import numba
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 log = logging.getLogger("cldf_iwsa")
 
@@ -37,9 +38,23 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     # The cache watches only the kernel's own file, but names its entries after the function.
     function.__qualname__ += f"_{sum(map(_checksum, _imported_code(function))):x}"
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        compiled = numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # Neither the installation nor the user's cache folder is writable.
         return numba.njit(**_OPTIONS)(function)
+    load_or_compile = compiled.compile
+
+    def despite_damage(signature: Any) -> Any:
+        with global_compiler_lock:
+            try:
+                return load_or_compile(signature)
+            except numba.NumbaError:
+                raise
+            except Exception:  # A damaged cache file fails to unpickle in any number of ways.
+                compiled.recompile()  # This empties the cache.
+                return load_or_compile(signature)
+
+    compiled.compile = despite_damage
+    return compiled
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:

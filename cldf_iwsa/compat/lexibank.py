@@ -9,7 +9,8 @@ from .._compute.parallel import Workers
 from ..alignment.sets import align_judgements
 from ..cognates.detection import detect
 from ..formats.cldf import schema
-from ..formats.cldf.cognates import read_judgements, slice_cells
+from ..formats.cldf.cognates import read_judgements
+from ..formats.cldf.slices import slice_cells
 from ..formats.cldf.forms import read_wordlist
 from ..formats.cldf.package import Package
 from ..formats.files.tables import Table
@@ -83,9 +84,9 @@ def iter_alignments(
         listed = [{**row, "Form_ID": row.get("ID") or row["Form_ID"]} for row in cognates]
     else:
         source, listed = _source(dataset, _forms(dataset), column), cognates
-    places = [place for place, row in enumerate(listed) if row["Cognateset_ID"] not in (None, "")]
-    package = _package("CognateTable", [listed[place] for place in places], _COGNATE_TERMS)
-    found = read_judgements(package.read(package.dataset.tables[0]), source.forms, source.wordlist)
+    package = _package("CognateTable", listed, _COGNATE_TERMS)
+    table = package.read(package.dataset.tables[0])
+    found, places, _ = read_judgements(package, table, source.forms, source.wordlist)
     aligned = align_judgements(source.wordlist, found, Workers())
     for place, alignment in zip(places, aligned.alignment, strict=True):
         if alignment:

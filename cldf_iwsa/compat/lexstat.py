@@ -19,6 +19,7 @@ from ..data.wordlist import Wordlist
 from ..errors import InputError
 from ..options import CLUSTERINGS, DEFAULT_METHOD, METHODS, Options
 from . import tokens
+from ..phonetics.asjp import from_asjp
 from .analysis import Analysis, lingpy_ids
 from .columns import column
 from .pairwise import TokenAligner
@@ -194,7 +195,7 @@ class LexStat(LazyLexStat):
     def _our_segments(self) -> list[Sequence[str]]:
         forms = column(self, self._segments)
         if self._is_asjp:
-            return list(map(tokens.from_asjp, forms))
+            return list(map(from_asjp, forms))
         return list(map(tokens.with_affricates, forms)) if TOKENISED in self._meta else forms
 
     def _wordlist(self, segments: Sequence[Sequence[str]]) -> Wordlist:

@@ -1,14 +1,19 @@
 """A one-table wordlist as the user gave it, with an ALIGNMENT column."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..data.judgements import Judgements
-from ..data.wordlist import Wordlist
+from ..data.judgements import Judgements, Slice
+from ..data.traces import trace
+from ..errors import InputError
+from ..phonetics.sounds import is_boundary
 from .files.destination import new_file
 from .files.tables import write_rows
 from .names import find_column
-from .sheets.long import read_flat
+from .sheets.headers import column_for
+from .sheets.reader import WORKBOOKS, read_sheet
+from .sheets.splitting import split_cells
 from .source import Source
 
 
@@ -17,20 +22,29 @@ def is_one_table(source: Source) -> bool:
     return bool(source.path and not source.package.metadata_path and source.path.stem != "forms")
 
 
-def write_aligned_table(source: Source, judgements: Judgements, path: Path, force: bool) -> None:
+def write_aligned_table(source: Source, cells: Sequence[str], path: Path, force: bool) -> None:
+    """`cells` has the ALIGNMENT of each form."""
     assert source.path
-    table, notes = read_flat(source.path)
-    wordlist = source.wordlist
+    if path.suffix.lower() in WORKBOOKS:
+        raise InputError(f"{path}: the table is written as text. Name a .tsv or .csv file.")
+    sheet = split_cells(read_sheet(source.path, source.reading), source.reading)
+    table, notes, wordlist = sheet.table, sheet.comments, source.wordlist
+    with_forms = set(source.forms.table.numbers)
 
     def fill(header: str, cells: Sequence[str]) -> None:
-        cell_of = dict(zip(source.forms.table.numbers, cells, strict=True))
-        table.set_column(header, (cell_of.get(number, "") for number in table.numbers))
+        each = iter(cells)
+        old = table.raw_column(header) if header in table.header else [""] * len(table.rows)
+        rows = zip(table.numbers, old, strict=True)
+        table.set_column(header, [next(each) if n in with_forms else cell for n, cell in rows])
 
-    if not find_column(table.header, "segments", "tokens", "ipatokens", "tokenizedcounterpart"):
-        fill("TOKENS", [" ".join(wordlist.segments_of(form)) for form in range(len(wordlist))])
-    fill(find_column(table.header, "alignment") or "ALIGNMENT", _by_form(wordlist, judgements))
+    # An alignment is valid only beside the segments that it aligns.
+    if replaced := source.forms.cells("Replaced_Segments"):
+        fill("REPLACED_SEGMENTS", replaced)
+    fill(column_for(table.header, "Segments") or "TOKENS", source.forms.raw_cells("segments"))
+    fill(find_column(table.header, "alignment") or "ALIGNMENT", cells)
+    like = path if source.path.suffix.lower() in WORKBOOKS else source.path
     with new_file(path, force) as draft:
-        if source.path.suffix.lower() == ".csv":
+        if like.suffix.lower() == ".csv":
             write_rows(
                 draft, table.header, [*table.rows, *([f"# {n.lstrip('# ')}"] for n in notes)]
             )
@@ -47,11 +61,39 @@ def _line(cells: Sequence[str]) -> str:
     )
 
 
-def _by_form(wordlist: Wordlist, judgements: Judgements) -> list[str]:
-    """Each form's segments, in which each judged stretch gives way to its alignment."""
-    cells = [wordlist.segments_of(form) for form in range(len(wordlist))]
-    rows = zip(judgements.form.tolist(), judgements.slice, judgements.alignment, strict=True)
-    for form, part, alignment in rows:
-        for place, position in enumerate((part or range(len(cells[form]))) if alignment else ()):
-            cells[form][position] = "" if place else alignment
-    return [" ".join(filter(None, each)) for each in cells]
+def stored_alignments(source: Source) -> list[str]:
+    table = source.forms.table
+    header = find_column(table.header, "alignment")
+    return table.column(header) if header else [""] * len(table.rows)
+
+
+def alignment_cells(source: Source, given: Judgements, aligned: Judgements) -> list[str]:
+    """For each form, its stored alignment with each stretch that has a new one replaced."""
+    cells, parts_of = stored_alignments(source), defaultdict[int, dict[Slice, str]](dict)
+    stale = {form for form, cell in enumerate(cells) if not cell}
+    rows = zip(given.form.tolist(), given.slice, given.alignment, aligned.alignment, strict=True)
+    for form, part, old, new in rows:
+        if new and part not in parts_of[form]:  # Of a form's several sets, the first has the cell.
+            parts_of[form][part] = new
+            stale.update([form] * (new != old))
+    for form in stale:
+        pieces = _pieces(cells[form].split(), source.wordlist.segments_of(form))
+        for part, alignment in parts_of[form].items():
+            for place, position in enumerate(part or range(len(pieces))):
+                pieces[position] = "" if place else alignment
+        cells[form] = " ".join(filter(None, pieces))
+    return cells
+
+
+def _pieces(cells: list[str], segments: list[str]) -> list[str]:
+    """Each segment with the gaps that follow it, and at a morpheme's start those before it."""
+    traced = trace(cells, segments)
+    if traced is None:
+        return segments
+    pieces: list[list[str]] = [[] for _ in segments]
+    owner = 0
+    for cell, position in zip(cells, traced, strict=True):
+        pieces[position if position >= 0 else owner].append(cell)
+        if position >= 0:
+            owner = min(position + is_boundary(segments[position]), len(segments) - 1)
+    return list(map(" ".join, pieces))

@@ -49,13 +49,13 @@ def unify_spellings(
     names = list(map(tidy.__getitem__, cells))
     alike = defaultdict(list)
     for name, _ in sorted(Counter(names).items(), key=lambda item: (-item[1], item[0])):
-        alike[_loosely(name)].append(name)
+        alike[loosely(name)].append(name)
     groups = [group for key, group in alike.items() if key and len(group) > 1]
     if not groups:
         return names, []
     partners_of = defaultdict(set)
     for name, partner in set(zip(names, partners, strict=True)):
-        partners_of[name].add(_loosely(partner))
+        partners_of[name].add(loosely(partner))
     usual, apart = {}, []
     for first, *others in groups:
         for other in others:
@@ -73,7 +73,7 @@ def unify_spellings(
     return [usual.get(name, name) for name in names], notes
 
 
-def _loosely(name: str) -> str:
+def loosely(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 

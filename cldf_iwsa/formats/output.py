@@ -6,24 +6,29 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._compute.parallel import paused_collector
-from ..data.judgements import COLUMNS, Judgements
-from ..errors import InputError
+from ..data.judgements import Judgements
+from ..errors import InputError, listed
 from .cldf import schema
-from .cldf.carry import carry_over, check_readable, mend_metadata
-from .cldf.cognates import read_judgements, slice_cells
-from .cldf.package import module_of, read_metadata, write_metadata
+from .cldf.carry import carry_over, mend_metadata, other_files
+from .cldf.cognates import COGNATE_COLUMNS, cognate_rows, has_expert_rows
+from .cldf.package import module_in, read_metadata, write_metadata
 from .cldf.provenance import add_records, our_records
 from .cldf.schema import FORMER_ROLE, TERMS, Json
 from .files.destination import check_file, check_writable, clear_leftovers, new_folder
 from .files.tables import stored_file, write_rows
+from .overwriting import check_nothing_lost
 from .source import Source
 
 _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _REPLACED_ROLES = {TERMS + "CognateTable", TERMS + "CognatesetTable"}
 
 
-def check_output(source: Source, output: Path, force: bool) -> None:
-    """Refuse, before any work is done, what could not be written or would harm existing files."""
+def check_output(source: Source, output: Path, force: bool, new: Judgements | None = None) -> None:
+    """Refuse, before any work is done, what could not be written or would harm existing files.
+
+    `new` are the judgements that the output will hold beside those of the source.
+    """
+    source.package.check_unchanged()
     place = os.path.realpath(output)
     inputs = (source.path, source.path.parent) if source.path else ()  # The file may be a link.
     if any(Path(os.path.realpath(path)).is_relative_to(place) for path in inputs):
@@ -31,7 +36,7 @@ def check_output(source: Source, output: Path, force: bool) -> None:
     clear_leftovers(output)
     _check_replaceable(output, force)
     check_writable(output)
-    check_readable(source.package)
+    check_nothing_lost(source, output, new)
 
 
 def check_derived(
@@ -41,9 +46,15 @@ def check_derived(
     if not is_folder:
         check_file(output, force, (*source.files, *inputs))
         return
-    check_output(source, output, force)
-    if any(module_of(read_metadata(path)) == "Wordlist" for path in output.glob("*.json")):
+    if any(module_in(path) == "Wordlist" for path in output.glob("*.json")):
         raise InputError(f"{output} holds a wordlist. Name another folder.")
+    check_output(source, output, force)
+
+
+def written_lines(source: Source, metadata: Path) -> list[str]:
+    """What a command says of the dataset that it wrote."""
+    copied = other_files(source.package)
+    return [f"Copied beside the tables: {listed(copied)}"] * bool(copied) + [f"Wrote {metadata}"]
 
 
 def _check_replaceable(output: Path, force: bool) -> None:
@@ -81,7 +92,7 @@ def write_dataset(
     force: bool = False, add_files: Callable[[Path], object] | None = None,
 ) -> Path:  # fmt: skip
     """Write the dataset, and return its metadata file. `records` say what made the sets."""
-    check_output(source, output, force)
+    check_output(source, output, force, judgements)
     package = source.package
     metadata = package.metadata()
     mend_metadata(metadata)
@@ -110,12 +121,13 @@ def _give_up_cognate_roles(source: Source, metadata: Json, brings_inferred: bool
         if table not in current
         for key in table.get("tableSchema", {}).get("foreignKeys", [])
     )
-    cognates = source.package.component("CognateTable") if current else None
-    if cognates and brings_inferred and not is_referred_to:
-        has_experts = read_judgements(cognates, source.forms, source.wordlist).is_expert.any()
-        # An earlier release wrote fewer columns. One that we do not know is the user's.
-        if not has_experts and set(cognates.table.header) <= {c["name"] for c in _COGNATE_COLUMNS}:
-            metadata["tables"] = [table for table in metadata["tables"] if table not in current]
+    with suppress(InputError):  # A table that cannot be read is kept.
+        cognates = source.package.component("CognateTable") if current else None
+        if cognates and brings_inferred and not (is_referred_to or cognates.table.faults):
+            # An earlier release wrote fewer columns. One that we do not know is the user's.
+            is_known = set(cognates.table.header) <= {c["name"] for c in COGNATE_COLUMNS}
+            if is_known and not has_expert_rows(cognates):
+                metadata["tables"] = [each for each in metadata["tables"] if each not in current]
     for table in metadata["tables"]:
         if table.get("dc:conformsTo") in _REPLACED_ROLES:
             table[FORMER_ROLE] = table.pop("dc:conformsTo")
@@ -125,11 +137,6 @@ def _give_up_cognate_roles(source: Source, metadata: Json, brings_inferred: bool
                 column[FORMER_ROLE] = column.pop("propertyUrl")
 
 
-_COGNATE_COLUMNS = [
-    schema.column("ID", "id", required=True),
-    schema.column("Form_ID", "formReference", required=True),
-    *(schema.column(each.header, each.term, **each.csvw) for each in COLUMNS.values()),
-]
 _SET_COLUMNS = [
     schema.column("ID", "id", required=True),
     schema.column("Description", "description"),
@@ -145,13 +152,8 @@ def _write_cognate_tables(source: Source, judgements: Judgements, folder: Path) 
         suffix = f"-{number}"
     cognates_url, sets_url = f"iwsa-cognates{suffix}.csv", f"iwsa-cognatesets{suffix}.csv"
     wordlist = source.wordlist
-    forms = judgements.form.tolist()
-    cells = {name: judgements.listed(name) for name in COLUMNS}
-    cells["slice"] = slice_cells(source.forms, forms, judgements.slice)
-    texts = (map(c.format, cells[name]) if c.format else cells[name] for name, c in COLUMNS.items())
-    ids = map(wordlist.form_ids.__getitem__, forms)
-    rows = zip(range(1, len(forms) + 1), ids, *texts, strict=True)
-    write_rows(folder / cognates_url, [column["name"] for column in _COGNATE_COLUMNS], rows)
+    forms, rows = judgements.form, cognate_rows(judgements, source.forms, wordlist.form_ids)
+    write_rows(folder / cognates_url, [column["name"] for column in COGNATE_COLUMNS], rows)
     concept_of = dict(zip(judgements.cognateset, wordlist.concept[forms].tolist(), strict=True))
     sets = ((id_, f"Words for '{wordlist.concepts.names[c]}'") for id_, c in concept_of.items())
     write_rows(folder / sets_url, [column["name"] for column in _SET_COLUMNS], sets)
@@ -164,8 +166,10 @@ def _write_cognate_tables(source: Source, judgements: Judgements, folder: Path) 
     }
     # A reference holds only between columns of one type, and form IDs may be declared as numbers.
     datatype = form_key.inherit("datatype")
-    typed = {"datatype": datatype.base} if datatype and datatype.base != "string" else {}
-    columns = [{**c, **typed} if c["name"] == "Form_ID" else c for c in _COGNATE_COLUMNS]
+    typed: Json = {"datatype": datatype.base} if datatype and datatype.base != "string" else {}
+    if typed and datatype.format and datatype.base.startswith(("date", "time")):
+        typed = {"datatype": datatype.asdict()}  # Unlike numbers, these stay as they are written.
+    columns = [{**c, **typed} if c["name"] == "Form_ID" else c for c in COGNATE_COLUMNS]
     tables = (
         schema.table(cognates_url, "CognateTable", columns, references),
         schema.table(sets_url, "CognatesetTable", _SET_COLUMNS, {}),

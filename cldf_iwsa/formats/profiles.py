@@ -60,10 +60,9 @@ def orthographies(path: Path, languages: Iterable[str]) -> dict[str, Orthography
     if not path.is_dir():
         return dict.fromkeys(languages, Orthography(path))
     files = {file.stem: file for file in path.glob("*.tsv")}
-    found = {id_: Orthography(files[id_]) for id_ in languages if id_ in files}
-    if not found:
+    if not files:
         raise InputError(f"{path} holds no profile named after a language's ID, as in ID.tsv.")
-    return found
+    return {id_: Orthography(files[id_]) for id_ in languages if id_ in files}
 
 
 def characters_of(path: Path) -> str:
@@ -103,14 +102,18 @@ def _read_sounds(path: Path) -> tuple[dict[str, str | None], list[str]]:
     repeated = []
     pairs = zip(table.column(graphemes), table.column(sounds), strict=True)
     for row, (grapheme, cell) in enumerate(pairs):
-        sound = None if cell in ("", Profile.NULL) else cell
+        sound = None if cell in ("", Profile.NULL) else _unescaped(cell)
         if not grapheme:
             raise table.error(row, "the grapheme is empty.")
-        if grapheme[0] == "'" and grapheme[1:].startswith(FORMULA_STARTS):  # as in our drafts
-            found.setdefault(grapheme[1:], sound)
+        found.setdefault(_unescaped(grapheme), sound)
         if found.setdefault(grapheme, sound) != sound:
             repeated.append(grapheme)
     return found, repeated
+
+
+def _unescaped(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from taking `=` for a formula."""
+    return cell[1:] if cell[0] == "'" and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
 def _raise_missing(character: str) -> NoReturn:

@@ -32,13 +32,13 @@ def segment_asjp(form: str) -> list[str]:
     return from_asjp([each for word in words for each in between + word][len(between) :])
 
 
-def may_be_asjp(forms: Sequence[str]) -> bool:
-    return sum(bool(_CODE.fullmatch(form)) for form in forms) >= 0.8 * len(forms) > 0
-
-
-def languages_in_asjp(forms: Mapping[str, Sequence[str]]) -> set[str]:
-    """Those that keep to its letters, if enough of their forms have letters that only it has."""
-    possible = {language for language, each in forms.items() if may_be_asjp(each)}
+def languages_in_asjp(forms: Mapping[str, Sequence[str]], is_declared: bool) -> set[str]:
+    """Those that keep to its letters. Unless declared, enough forms must have its own letters."""
+    possible = {
+        language
+        for language, each in forms.items()
+        if sum(map(bool, map(_CODE.fullmatch, each))) >= 0.8 * len(each)
+    }
     words = [form for language in possible for form in forms[language]]
     telling = sum(bool(_TELLING.search(word)) for word in words)
-    return possible if telling > max(1, 0.05 * len(words)) else set()
+    return possible if is_declared or telling > max(1, 0.05 * len(words)) else set()

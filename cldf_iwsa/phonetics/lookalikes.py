@@ -12,8 +12,9 @@ _PAIRS = (
     "аa бb вv гg дd еe жʒ иi іi йj јj кk лl мm нn оo пp рr сs тt уu фf хx шʃ ыɨ эɛ өɵ үy ңŋ "
     "šʃ žʒ ñɲ äæ öø üy åɔ şʃ ğɣ čtʃ цts чtʃ"
 )
-_LIKELY = {pair[0]: pair[1:] for pair in _PAIRS.split()} | {"ch": "tʃ", "sh": "ʃ", "zh": "ʒ"}
-PROFILE_ADVICE = "draft an orthography profile with `cldfbench iwsa.profile`, and give it with --profile"
+DIGRAPHS = {"ch": "tʃ", "sh": "ʃ", "zh": "ʒ", "ck": "k"}
+_LIKELY = {pair[0]: pair[1:] for pair in _PAIRS.split()} | DIGRAPHS
+PROFILE_ADVICE = "draft a --profile with `cldfbench iwsa.profile`"
 
 
 def likely_ipa(grapheme: str) -> str | None:

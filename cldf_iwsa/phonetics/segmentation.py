@@ -52,7 +52,7 @@ def _segment_word(word: str) -> list[str]:
                 segments[-1] += character
         elif sounds.parse(character):
             is_apart = pending or previous == "."
-            if not is_apart and (last[-1] in sounds.TIES or _is_affricate(last, character)):
+            if not is_apart and (last[-1] in sounds.TIES or is_affricate(last, character)):
                 segments[-1] += character
             else:
                 segments.append(pending + character)
@@ -70,7 +70,7 @@ def _leans_forward(segment: str, mark: str, following: str) -> bool:
     return mark in "ʰʱ" and sounds.head_sound(segment).kind == "vowel"
 
 
-def _is_affricate(segment: str, letter: str) -> bool:
+def is_affricate(segment: str, letter: str) -> bool:
     # Only the sibilants: untied `kx` or `bv` is far more often two sounds than one.
     stop = segment[-1]
     return stop in "tdʈɖ" and letter in "szʃʒɕʑʂʐɬ" and len(sounds.parse(stop + letter)) == 1

@@ -1,9 +1,9 @@
 """Carrying an input dataset's files over into the output."""
 
+import logging
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -11,72 +11,88 @@ from urllib.parse import unquote
 import csvw
 import pycldf
 
-from ...errors import InputError
+from ...errors import InputError, listed
 from ..files.tables import Table, stored_file, write_rows
 from . import schema
-from .package import Component, Package, module_of, read_metadata, titles_of, write_metadata
+from .package import Component, Package, titles_of
+from .provenance import all_records
 from .schema import TERMS, Json
 
-_DOCUMENT = re.compile(
-    r"((readme|licen[cs]e|copying)(-[\w-]+)?|citation|contributors|authors|changelog|source|notes"
-    r"|requirements)(\.(md|txt|rst|cff))?",
-    re.IGNORECASE,
-)
+log = logging.getLogger("cldf_iwsa")
+
+_DOCUMENT = re.compile(r"(readme|licen[cs]e|citation)(\.(md|txt|rst|cff))?", re.IGNORECASE)
 _REMOTE = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
 
 
-def check_readable(package: Package) -> None:
-    """Raise now what `carry_over` would raise after the work."""
-    for spec in package.dataset.tables:
-        _read(package, spec)
-    for url in _media(package):
-        package.locate(url)
+def documents(package: Package) -> dict[str, Path]:
+    """The README, LICENSE and CITATION beside the metadata, and the bibliography, by URL."""
+    if package.folder is None:
+        return package.attached
+    beside = sorted(package.folder.iterdir()) if package.metadata_path else []
+    urls = [*(path.name for path in beside if _DOCUMENT.fullmatch(path.name)), package.bibliography]
+    return _files(package, urls)
+
+
+def other_files(package: Package) -> dict[str, Path]:
+    """All that is copied beside the tables: `documents`, and what the metadata names."""
+    records = (each for each in all_records(package.properties) if isinstance(each, dict))
+    named = [*(each.get("dc:relation") for each in records), *_media(package)]
+    return documents(package) | _files(package, [url for url in named if isinstance(url, str)])
+
+
+def _files(package: Package, urls: list[str]) -> dict[str, Path]:
+    found = ((url, stored_file(package.locate(url))) for url in urls if package.holds(url))
+    return {url: path for url, path in found if path}
 
 
 def carry_over(package: Package, metadata: Json, folder: Path) -> None:
-    """Copy the files of the tables in `metadata`, and all else that belongs to the dataset.
+    """Copy the files of the tables in `metadata`, and the `other_files`.
 
     A table that had to be mended is written anew, and its description changed to match.
     """
-    dialects = {}
     for description in metadata["tables"]:
         url = description["url"]
-        component = _read(package, package.dataset.tablegroup.tabledict[url])
-        mend_table(component, description)
-        if component.table.changed:
-            dialects[url] = _rewrite(package, component, description, folder / url)
+        component, fault = _read(package, package.dataset.tablegroup.tabledict[url])
+        if fault:
+            log.warning("Copied as it is, though faulty: %s", fault)
         else:
-            _copy(package, url, folder)
-    if package.folder is None:
-        return
+            mend_table(component, description)
+        if component.table.changed and not fault:
+            _rewrite(package, component, description, folder / url)
+        else:
+            _copy(_files(package, [url]), folder)
+    if outside := [url for url in _media(package) if not package.holds(url)]:
+        log.warning("Not copied, since outside the dataset's folder: %s", listed(outside))
     loaded = package.loaded_sources
     if loaded and _entries(loaded) != _entries(
         pycldf.Sources.from_file(package.locate(package.bibliography))
     ):
         (folder / package.bibliography).parent.mkdir(parents=True, exist_ok=True)
         loaded.write(folder / package.bibliography)
-    documents = (p.name for p in package.folder.iterdir() if _DOCUMENT.fullmatch(p.name))
-    for url in (*filter(package.holds, (package.bibliography, *documents)), *_media(package)):
-        _copy(package, url, folder)
-    for path, other in _other_datasets(package):
-        _carry_other(path, other, folder, dialects)
+    _copy(other_files(package), folder)
+    package.check_unchanged()
 
 
 def _entries(sources: pycldf.Sources) -> list[str]:
     return [source.bibtex() for source in sources]
 
 
-def _read(package: Package, spec: csvw.Table) -> Component:
-    url = str(spec.url)
-    if url in package.tables or stored_file(package.locate(url)):
-        return package.read(spec)
-    # Declared but absent: an empty table keeps the metadata true.
+def _read(package: Package, spec: csvw.Table) -> tuple[Component, str | None]:
+    """The table and its first fault. One that is absent or cannot be read has no rows."""
+    url, fault = str(spec.url), None
+    try:
+        if url in package.tables or stored_file(package.locate(url)):
+            component = package.read(spec)
+            return component, next(iter(component.table.faults), None)
+    except InputError as error:
+        package.check_unchanged()
+        fault = str(error)
     header = [column.header for column in spec.tableSchema.columns if not column.virtual]
-    return Component(spec, Table(url, header, [], [], changed=True))
+    return Component(spec, Table(url, header, [], [], changed=True)), fault
 
 
-def _rewrite(package: Package, component: Component, description: Json, path: Path) -> Json:
-    """Write a table as plain CSV, and return its new dialect."""
+def _rewrite(package: Package, component: Component, description: Json, path: Path) -> None:
+    """Write a table as plain CSV."""
     spec, table = component.spec, component.table
     titles = titles_of(spec)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -86,47 +102,27 @@ def _rewrite(package: Package, component: Component, description: Json, path: Pa
     dialect = package.dialect(spec)
     trim = {"trim": dialect.trim} if dialect.trim != "false" else {}
     description["dialect"] = {**schema.PLAIN_CSV, **trim}
-    return description["dialect"]
 
 
 def _media(package: Package) -> Iterator[str]:
-    """The local files that the MediaTable names."""
+    """The local files that the MediaTable names, where pycldf looks for them."""
     for spec in package.specs("MediaTable"):
-        for url in _read(package, spec).cells("downloadUrl") or []:
+        media = _read(package, spec)[0]
+        urls, id_ = media.cells("downloadUrl"), media.declared("id")
+        if urls is None and id_ and id_.valueUrl:
+            urls = media.expanded(id_.valueUrl)
+        for url in urls or []:
             if url and not _REMOTE.match(url):
-                yield unquote(url.removeprefix("file:")).lstrip("/")
+                yield unquote(re.split("[?#]", url.removeprefix("file:"))[0]).lstrip("/")
 
 
-def _other_datasets(package: Package) -> Iterator[tuple[Path, Package]]:
-    """Those of other kinds in the same folder. A second Wordlist would make ours ambiguous."""
-    assert package.folder
-    for path in sorted(package.folder.glob("[!.]*-metadata.json")) if package.metadata_path else ():
-        if path != package.metadata_path and package.holds(path.name):
-            with suppress(InputError):  # A broken neighbour is no fault of this dataset.
-                other = Package.from_metadata(path)
-                media = list(_media(other))
-                if module_of(other.properties) != "Wordlist" and all(map(other.holds, media)):
-                    yield path, other
-
-
-def _carry_other(path: Path, other: Package, folder: Path, dialects: dict[str, Json]) -> None:
-    metadata = read_metadata(path)
-    for url in (path.name, other.bibliography, *other.dataset.tablegroup.tabledict, *_media(other)):
-        if url not in dialects:
-            _copy(other, url, folder)
-    if shared := [table for table in metadata["tables"] if table["url"] in dialects]:
-        for table in shared:
-            table["dialect"] = dialects[table["url"]]
-        write_metadata(folder / path.name, metadata)
-
-
-def _copy(package: Package, url: str, folder: Path) -> None:
-    """Copy a file, or the zip in its place, unless the output has it already."""
-    stored = stored_file(package.locate(url))
-    if stored and not stored_file(folder / url):
-        target = (folder / url).with_name(stored.name)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(stored, target)
+def _copy(files: dict[str, Path], folder: Path) -> None:
+    """Copy each file, or the zip in its place, unless the output has it already."""
+    for url, stored in files.items():
+        if not stored_file(folder / url):
+            target = (folder / url).with_name(stored.name)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(stored, target)
 
 
 _INHERITED = ("datatype", "default", "null", "propertyUrl", "required", "separator", "valueUrl")

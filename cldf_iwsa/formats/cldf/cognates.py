@@ -1,172 +1,192 @@
-"""From a dataset's cognate tables to `Judgements`."""
+"""From a dataset's cognate tables to `Judgements`, and back."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
+import csvw
 import numpy as np
 
-from ...data.judgements import COLUMNS, Judgements, Slice
-from ...data.morphemes import marked_morphemes, syllables
-from ...data.wordlist import MAX_SEGMENTS, Wordlist
-from ...phonetics.sounds import is_boundary
+from ...data.judgements import COLUMNS, EXPERT, Judgements
+from ...data.wordlist import Wordlist
+from ..names import distinct_identifiers
+from . import schema
 from .forms import split_segments
-from .package import Component, Package
-from .schema import FORMER_ROLE, GENERATOR
+from .labels import Label, is_no_set, labels_in, restarts_in_each_concept
+from .package import Component, Package, is_ours
+from .schema import FORMER_ROLE
+from .slices import read_slices, slice_cells
 
-_RANGE = re.compile(r"(\d{1,6})(?::(\d{1,6}))?")
-_MAX_SLICE = 10 * MAX_SEGMENTS
+COGNATE_COLUMNS = [
+    schema.column("ID", "id", required=True),
+    schema.column("Form_ID", "formReference", required=True),
+    *(schema.column(each.header, each.term, **each.csvw) for each in COLUMNS.values()),
+]
+_TYPED = re.compile("[,;?]")
 
 
-def judgement_tables(package: Package) -> Iterator[Component]:
+class Read(NamedTuple):
+    judgements: Judgements
+    rows: list[int]  # for each, its row in the table
+    notes: list[str]
+
+
+def judgement_tables(package: Package) -> list[csvw.Table]:
     """Where judgements may be, the current ones first."""
-    specs = (*package.specs("CognateTable"), *package.specs("CognateTable", FORMER_ROLE)[::-1])
-    yield from map(package.read, specs)
-    forms = package.component("FormTable")
-    are_ours = all(spec.common_props.get("dc:creator") == GENERATOR for spec in specs)
+    specs = [*package.specs("CognateTable"), *package.specs("CognateTable", FORMER_ROLE)[::-1]]
+    forms, are_ours = package.component("FormTable"), all(map(is_ours, specs))
     if forms and (forms.declared("cognatesetReference") or forms.declared("Cognacy") and are_ours):
-        yield forms
+        specs.append(forms.spec)
+    return specs
+
+
+def has_expert_rows(table: Component) -> bool:
+    """Far quicker than reading them."""
+    sets, method = table.cells(_term_of_sets(table)) or [], COLUMNS["method"]
+    pairs = zip(sets, table.cells(method.header) or [""] * len(sets), strict=False)
+    return any(method.parse(by) == EXPERT and not is_no_set(set_) for set_, by in pairs)
 
 
 def all_expert_rows(tables: Iterable[Judgements]) -> Judgements | None:
     """The expert rows of tables that come newest first; for each form, those of the newest.
 
-    A table whose rows mostly recur in newer ones was their starting point, and adds nothing.
+    A table whose rows mostly recur in newer ones was their starting point. It adds only the forms
+    that all of those have in an inferred set, since a reviewer may have struck the others out.
     """
     found: Judgements | None = None
     for table in tables:
-        rows = table.take(np.flatnonzero(table.is_expert))
+        rows, inferred = table.take(np.flatnonzero(table.is_expert)), table.form[~table.is_expert]
         if found is None:
-            found = rows if len(rows) else None
-            continue
-        newer = set(zip(found.form.tolist(), found.cognateset, strict=True))
-        recurring = sum(
-            map(newer.__contains__, zip(rows.form.tolist(), rows.cognateset, strict=True))
-        )
-        if 2 * recurring < len(rows):
-            rows = rows.take(np.flatnonzero(~np.isin(rows.form, found.form)))
+            found, undecided = rows if len(rows) else None, inferred
+        elif len(rows):
+            newer = set(zip(found.form.tolist(), found.cognateset, strict=True))
+            recurring = sum(
+                map(newer.__contains__, zip(rows.form.tolist(), rows.cognateset, strict=True))
+            )
+            is_new = ~np.isin(rows.form, found.form)
+            if 2 * recurring >= len(rows):
+                is_new &= np.isin(rows.form, undecided)
+            rows, undecided = rows.take(np.flatnonzero(is_new)), np.intersect1d(undecided, inferred)
             taken = set(found.cognateset)
             sets = [f"{set_}-earlier" if set_ in taken else set_ for set_ in rows.cognateset]
             found = Judgements.joined(found, replace(rows, cognateset=sets))
     return found
 
 
-def read_judgements(rows: Component, forms: Component, wordlist: Wordlist) -> Judgements:
-    """The rows that name a set."""
-    count = len(rows.table.rows)
-    in_forms = rows.table is forms.table
-    form_ids = wordlist.form_ids if in_forms else rows.required("formReference", "form ID")
-    index = wordlist.form_index
-    if missing := set(form_ids).difference(index):
-        row = next(row for row, id_ in enumerate(form_ids) if id_ in missing)
-        raise rows.table.error(row, f"the form {form_ids[row]!r} is not in {forms.spec.url}.")
-    form = np.array([index[id_] for id_ in form_ids], np.int64)
+def read_codings(
+    package: Package, table: Component, forms: Component, wordlist: Wordlist
+) -> tuple[list[Judgements], list[str]]:
+    """The rows of each method: the experts' first, then by size. A table of ours is one coding."""
+    found, _, notes = read_judgements(package, table, forms, wordlist)
+    if is_ours(table.spec):
+        return [found] if len(found) else [], notes
+    rows_of: dict[str, list[int]] = {}
+    for row, method in enumerate(found.method):
+        rows_of.setdefault(method, []).append(row)
+    codings = []
+    for method in sorted(rows_of, key=lambda each: (each != EXPERT, -len(rows_of[each]), each)):
+        coding = found.take(np.array(rows_of[method])) if len(rows_of) > 1 else found
+        codings.append(within := _within_concepts(coding, wordlist))
+        if within is not coding:
+            notes.append(f"The {method} sets restart in each concept, so none spans two.")
+    return codings, notes
 
-    def optional(term: str) -> list[str]:
-        return rows.cells(term) or [""] * count
 
-    sets = rows.first_items("cognatesetReference") or optional("Cognacy")
-    columns: dict[str, Any] = {"cognateset": sets}
-    columns["slice"] = [()] * count if in_forms else _slices(rows, forms, form.tolist(), wordlist)
+def _within_concepts(coding: Judgements, wordlist: Wordlist) -> Judgements:
+    pairs = list(zip(coding.cognateset, wordlist.concept[coding.form].tolist(), strict=True))
+    if not restarts_in_each_concept({pair for pair in pairs if pair[0] != "0"}):
+        return coding
+    stems = distinct_identifiers(wordlist.concepts.ids, "concept", "_")
+    # `0` stays as it is, to be known for a placeholder.
+    return replace(coding, cognateset=[s if s == "0" else f"{stems[c]}-{s}" for s, c in pairs])
+
+
+def read_judgements(
+    package: Package, table: Component, forms: Component, wordlist: Wordlist
+) -> Read:
+    """One judgement for each form and set that a row names. Faulty rows are left out."""
+    rows, sets, doubtful = _sets(table, table.table is forms.table)
+    faults: dict[int, str] = {}
+    if table.table is forms.table:
+        form, slices, notes = rows, [()] * len(rows), []
+    else:
+        kept, form = _forms(package, table, rows, wordlist, faults)
+        found, notes = read_slices(table, [rows[n] for n in kept], form, forms, wordlist)
+        faults |= {rows[n]: s for n, s in zip(kept, found, strict=True) if isinstance(s, str)}
+        table.report(faults, len(set(rows)))
+        good = [place for place, each in enumerate(found) if not isinstance(each, str)]
+        form, slices, kept = ([each[n] for n in good] for each in (form, found, kept))
+        rows, sets, doubtful = ([each[n] for n in kept] for each in (rows, sets, doubtful))
+    columns: dict[str, Any] = {"cognateset": sets, "slice": slices}
     for name, column in COLUMNS.items():
         term = column.term or column.header
-        if name not in columns and (cells := rows.cells(term)):
+        if name not in columns and (cells := table.cells(term)):
             if "separator" in column.csvw:
-                separator = rows.separator(term) or " "
+                separator = table.separator(term) or " "
                 cells = [cell and " ".join(split_segments(cell, separator)) for cell in cells]
-            columns[name] = list(map(column.parse, cells))
-    judgements = Judgements.of(form, **columns)
+            columns[name] = list(map(column.parse, map(cells.__getitem__, rows)))
+    columns["doubt"] = np.logical_or(columns.get("doubt", False), doubtful)
+    return Read(Judgements.of(form, **columns), rows, notes)
+
+
+def _term_of_sets(table: Component) -> str:
+    return "cognatesetReference" if table.declared("cognatesetReference") else "Cognacy"
+
+
+def _sets(table: Component, in_forms: bool) -> tuple[list[int], list[str], list[bool]]:
+    """The row, the name and the doubt of each set that the table names."""
+    term = _term_of_sets(table)
+    rows, cells = table.items(term) if table.cells(term) else ([], [])
+    distinct = list(dict.fromkeys(cells))
+    # A CognateTable holds IDs, such as `-10`, unless they show that somebody typed more.
+    is_typed = not (table.foreign_key(term) or is_ours(table.spec))
+    labels: dict[str, list[Label]] = {cell: [] for cell in distinct if is_no_set(cell)}
+    if is_typed and (in_forms or any(map(_TYPED.search, distinct))):
+        pairs = zip(cells, labels_in(cells), strict=True)
+        labels |= {cell: each for cell, each in pairs if in_forms or _TYPED.search(cell)}
     # A dataset may code the same morphemes twice, broadly and finely; the broad sets are cognacy.
-    kept = [
-        bool(set_) and (not coding or "broad" in coding)
-        for set_, coding in zip(sets, optional("Cognate_Coding"), strict=True)
+    codings = table.cells("Cognate_Coding")
+    if not (labels or codings):
+        return rows, cells, [False] * len(rows)
+    found = [
+        (row, label)
+        for row, cell in zip(rows, cells, strict=True)
+        if not (codings and codings[row]) or "broad" in codings[row]
+        for label in labels.get(cell, [Label(cell)])
     ]
-    return judgements if all(kept) else judgements.take(np.flatnonzero(kept))
+    return [r for r, _ in found], [e.name for _, e in found], [e.is_doubtful for _, e in found]
 
 
-def _slices(rows: Component, forms: Component, form: list[int], wordlist: Wordlist) -> list[Slice]:
-    """Each row's part of its form, whether the table counts segments or morphemes."""
-    # Some datasets leave the column without its CLDF property.
-    term = "segmentSlice" if rows.declared("segmentSlice") else "Segment_Slice"
-    cells = rows.cells(term)
-    by_index = not (cells and any(cells))
-    if by_index:
-        term = "Morpheme_Index"
-        cells = rows.cells(term)
-    if not (cells and any(cells)):
-        return [()] * len(form)
-    between = rows.separator(term) or " "
-    numbers = [_numbers(rows, row, cell.replace(between, " ")) for row, cell in enumerate(cells)]
-    base = 0 if by_index and any(0 in each for each in numbers) else 1
-    is_ours = rows.spec.common_props.get("dc:creator") == GENERATOR and not by_index
-    morphemes = {f: marked_morphemes(wordlist.segments_of(f)) for f in set(form) if not is_ours}
-    if not any(map(is_boundary, wordlist.segment_types)):
-        morphemes = {f: syllables(wordlist.segments_of(f)) for f in morphemes}
-    within_morphemes = sum(
-        max(each) <= len(morphemes.get(f, ()))
-        for each, f in zip(numbers, form, strict=True)
-        if each
-    )
-    # Slices that count segments run past the number of morphemes nearly every time.
-    counts_morphemes = by_index or within_morphemes > 0.9 * sum(map(bool, numbers))
-    for each, f in zip(numbers, form, strict=True) if counts_morphemes else ():
-        if each and max(each) - base >= len(morphemes[f]):
-            morphemes[f] = syllables(wordlist.segments_of(f))
-    segment_cells, separator = forms.raw_cells("segments"), forms.separator("segments") or " "
-    slices = []
-    for row, (each, f) in enumerate(zip(numbers, form, strict=True)):
-        items = morphemes[f] if counts_morphemes else listed_items(segment_cells[f], separator)
-        if wordlist.offsets[f] == wordlist.offsets[f + 1]:  # The cell holds a null, such as `?`.
-            items = []
-        if items and each and not (base <= min(each) and max(each) - base < len(items)):
-            unit = "morphemes" if counts_morphemes else "segments"
-            raise rows.table.error(
-                row,
-                f"{cells[row]!r} lies outside the form, which has {len(items)} {unit}. "
-                "Correct the judgement or the form's Segments.",
-            )
-        slices.append(tuple(p for number in each for p in items[number - base]) if items else ())
-    return slices
+def _forms(
+    package: Package, table: Component, rows: list[int], wordlist: Wordlist, faults: dict[int, str]
+) -> tuple[list[int], list[int]]:
+    """For each form that these rows name: the row's place among them, and the form."""
+    places, ids = table.items("formReference")
+    ids = package.resolved(table, "formReference", "FormTable", ids)
+    if places == rows == list(range(len(rows))) and wordlist.form_index.keys() >= set(ids):
+        return places, list(map(wordlist.form_index.__getitem__, ids))
+    ids_of: dict[int, list[str]] = {}
+    for row, id_ in zip(places, ids, strict=True):
+        ids_of.setdefault(row, []).append(id_)
+    kept, form = [], []
+    for place, row in enumerate(rows):
+        for id_ in ids_of.get(row, [""]):
+            if id_ in wordlist.form_index:
+                kept.append(place)
+                form.append(wordlist.form_index[id_])
+            else:
+                faults[row] = f"the form {id_!r} is not in the FormTable."
+    return kept, form
 
 
-def _numbers(rows: Component, row: int, cell: str) -> list[int]:
-    numbers: list[int] = []
-    for item in cell.split():
-        match = _RANGE.fullmatch(item)
-        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
-        if not 0 < len(span) <= _MAX_SLICE - len(numbers):
-            raise rows.table.error(row, f"{cell[:40]!r} is not a slice such as 1:3.")
-        numbers += span
-    return numbers
-
-
-def listed_items(cell: str, separator: str) -> list[Slice]:
-    """For each item of a Segments cell, as CLDF's slices count them, its positions in our form."""
-    items, position = [], 0
-    for item in cell.split(separator) if cell else []:
-        size = len(item.split())
-        items.append(tuple(range(position, position + size)))
-        position += size + (separator.strip() == "+")
-    return items
-
-
-def slice_cells(table: Component, forms: list[int], slices: Sequence[Slice]) -> list[str]:
-    if not any(slices):
-        return [""] * len(forms)
-    segments = table.raw_cells("segments")
-    separator = table.separator("segments") or " "
-    known: dict[tuple[str, Slice], str] = {}
-    for key in zip(map(segments.__getitem__, forms), slices, strict=True):
-        if key not in known:
-            items = listed_items(key[0], separator)
-            known[key] = _as_ranges(
-                [n for n, item in enumerate(items, 1) if not set(item).isdisjoint(key[1])]
-            )
-    return [known[segments[form], part] for form, part in zip(forms, slices, strict=True)]
-
-
-def _as_ranges(numbers: list[int]) -> str:
-    starts = [number for number in numbers if number - 1 not in numbers]
-    stops = [number for number in numbers if number + 1 not in numbers]
-    return " ".join(f"{start}:{stop}" for start, stop in zip(starts, stops, strict=True))
+def cognate_rows(
+    judgements: Judgements, forms: Component, form_ids: Sequence[str]
+) -> Iterator[tuple[str, ...]]:
+    """The cells under `COGNATE_COLUMNS`."""
+    form = judgements.form.tolist()
+    cells = {name: judgements.listed(name) for name in COLUMNS}
+    cells["slice"] = slice_cells(forms, form, judgements.slice)
+    texts = (map(c.format, cells[name]) if c.format else cells[name] for name, c in COLUMNS.items())
+    numbers = map(str, range(1, len(form) + 1))
+    return zip(numbers, map(form_ids.__getitem__, form), *texts, strict=True)

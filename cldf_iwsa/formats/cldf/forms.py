@@ -11,7 +11,7 @@ from ...options import Reading
 from ...phonetics import cells as typed
 from . import schema
 from .package import Component, Package, is_ours
-from .segmenter import NO_FORM, Segmenter
+from .segmenter import CONVERTED, NO_FORM, WHY_NOT, Segmenter
 
 Segments = dict[int, list[str]]  # by row
 
@@ -49,12 +49,18 @@ def read_wordlist(package: Package, reading: Reading | None = None) -> tuple[Wor
         )
 
     wordlist = build()
-    segmenter = Segmenter(forms, wordlist, reading or {})
+    reading = reading or {}
+    segmenter = Segmenter(forms, wordlist, reading)
     segmenter.run()
-    if segmenter.found:
-        _store_segments(forms, segmenter.found, segments)
-        wordlist = build()
     left_out = segmenter.left_out
+    if segmenter.found:
+        column = _store_segments(forms, segmenter.found, segments)
+        column.common_props.update(CONVERTED if reading.get("asjp") else {})
+        wordlist = build()
+    is_changed = segmenter.found or reading.get("profile") or reading.get("asjp")
+    if forms.declared(WHY_NOT) or left_out and is_changed:
+        column = forms.declared(WHY_NOT) or _add_column(forms, WHY_NOT)
+        forms.table.set_column(column.header, (left_out.get(row, "") for row in range(len(ids))))
     if not all(concepts):
         left_out |= {row: "no concept" for row, concept in enumerate(concepts) if not concept}
     is_joined = any(map(is_ours, package.specs("ContributionTable")))
@@ -80,7 +86,7 @@ def _names(
     return dict(zip(ids, catalogue.cells("name") or ids, strict=True))
 
 
-def _store_segments(forms: Component, new: Segments, segments: list[list[str]]) -> None:
+def _store_segments(forms: Component, new: Segments, segments: list[list[str]]) -> csvw.Column:
     """Put them in the table too, since the output's alignments and slices refer to them."""
     cells = forms.raw_cells("segments")
     if any(segments[row] for row in new):
@@ -92,6 +98,7 @@ def _store_segments(forms: Component, new: Segments, segments: list[list[str]]) 
         segments[row] = found
         cells[row] = (" " if "+" in separator else separator).join(found)
     forms.table.set_column(column.header, cells)
+    return column
 
 
 def _add_column(forms: Component, name: str, term: str | None = None, **more: str) -> csvw.Column:

@@ -1,6 +1,7 @@
 """A CLDF dataset's metadata and tables, with columns found by their CLDF property."""
 
 import json
+import logging
 import os
 import warnings
 from contextlib import suppress
@@ -14,11 +15,13 @@ import pycldf
 import pycldf.terms
 from csvw.metadata import Dialect
 
-from ...errors import InputError
-from ..files.tables import Table, read_declared, read_text
+from ...errors import InputError, count, some
+from ..files.tables import Table, read_declared, read_text, stored_file
 from ..names import header_key
 from . import schema
 from .schema import FORMER_ROLE, GENERATOR, TERMS
+
+log = logging.getLogger("cldf_iwsa")
 
 # Every row of these is needed. In any other table, a faulty row is left out.
 _CORE = {TERMS + name for name in ("FormTable", "LanguageTable", "ParameterTable")}
@@ -58,7 +61,8 @@ class Component:
             cells = ["" if cell in nulls else cell for cell in cells]
         datatype = column.inherit("datatype")
         if datatype and datatype.base != "string":
-            cells = list(map({cell: _plain(column, cell) for cell in set(cells)}.__getitem__, cells))
+            spelt = {cell: _plain(column, cell) for cell in set(cells) if not _is_plain(cell, datatype)}
+            cells = [spelt.get(cell, cell) for cell in cells] if spelt else cells
         return cells
 
     def expanded(self, template: csvw.URITemplate) -> list[str]:
@@ -94,7 +98,7 @@ class Component:
         if not (column and separator):
             return list(range(len(cells))), cells
         nulls, lists = column.inherit_null(), (c.split(separator) for c in self.cells(term) or ())
-        pairs = [(r, i.strip()) for r, each in enumerate(lists) for i in each if i not in nulls]
+        pairs = [(r, i.strip()) for r, each in enumerate(lists) for i in each if i and i not in nulls]
         return [row for row, _ in pairs], [item for _, item in pairs]
 
     def separator(self, term: str) -> str | None:
@@ -115,15 +119,18 @@ class Component:
             raise InputError(f"{self.table.name}: {cause}")
         return cells
 
-    def required(self, term: str, what: str) -> list[str]:
-        """As `present`, for a column that every row must fill."""
-        cells = self.present(term)
-        if not all(cells):
-            raise self.table.error(cells.index(""), f"the {what} is empty.")
-        return cells
+    def report(self, faults: dict[int, str], rows: int) -> None:
+        """Name the faulty ones of so many rows, or refuse a table that has little else."""
+        named = self.table.faults + [str(self.table.error(*each)) for each in faults.items()]
+        if 2 * len(named) > rows + len(self.table.faults):
+            raise InputError(f"Most rows of {self.table.name} cannot be used. {named[0]}")
+        if named:
+            log.warning("Left out %s. %s", count(len(named), "faulty row"), some(named))
 
     def ids(self, what: str) -> list[str]:
-        ids = self.required("id", f"{what} ID")
+        ids = self.present("id")
+        if not all(ids):
+            raise self.table.error(ids.index(""), f"the {what} ID is empty.")
         if len(set(ids)) < len(ids):
             seen: dict[str, int] = {}
             for row, id_ in enumerate(ids):
@@ -146,6 +153,7 @@ class Package:
     folder: Path | None = None  # where the sources, media and documents are
     loaded_sources: pycldf.Sources | None = None  # in memory, where they may have changed
     attached: dict[str, Path] = field(default_factory=dict)  # joined datasets' files, by new URL
+    stamps: dict[str, object] = field(default_factory=dict)  # of its files when it was opened
 
     @classmethod
     def in_memory(cls, metadata: schema.Json, tables: dict[str, Table]) -> "Package":
@@ -165,8 +173,21 @@ class Package:
         except Exception as error:  # csvw raises whatever a malformed value happens to cause.
             raise InputError(f"{path} is not valid CLDF metadata: {error}") from None
         for url in (package.bibliography, *dataset.tablegroup.tabledict):
-            package.locate(url)
+            package.stamps[url] = package.stamp(url)
         return package
+
+    def stamp(self, url: str) -> object:
+        status = (file := stored_file(self.locate(url))) and file.stat()
+        return status and (status.st_ino, status.st_size, status.st_mtime_ns)
+
+    def check_unchanged(self) -> None:
+        """Files are read and copied late, and must still fit the words that were read early."""
+        for url, stamp in self.stamps.items():
+            if self.stamp(url) != stamp:
+                raise InputError(
+                    f"{self.locate(url)} has changed or moved since the dataset was read. "
+                    "Read the dataset again."
+                )
 
     def metadata(self) -> schema.Json:
         """A copy of the metadata, with the keys that CLDF implies written out."""
@@ -198,8 +219,9 @@ class Package:
 
     def stored(self, name: str) -> Path | None:
         """A file beside the metadata, if it is there."""
-        is_ours = self.metadata_path and self.holds(name) and self.locate(name).is_file()
-        return self.locate(name) if is_ours else None
+        self.check_unchanged()
+        is_there = self.metadata_path and self.holds(name) and self.locate(name).is_file()
+        return self.locate(name) if is_there else None
 
     @property
     def bibliography(self) -> str:
@@ -219,6 +241,7 @@ class Package:
     def read(self, spec: csvw.Table) -> Component:
         url = str(spec.url)
         if url not in self.tables:
+            self.check_unchanged()
             header = [column.header for column in spec.tableSchema.columns if not column.virtual]
             lenient = spec.common_props.get("dc:conformsTo") not in _CORE
             table = read_declared(self.locate(url), self.dialect(spec), header, lenient)
@@ -256,6 +279,10 @@ class Package:
             return values
         id_of = dict(zip(keys, other.present("id"), strict=True))
         return [value and id_of.get(value, value) for value in values]
+
+
+def _is_plain(cell: str, datatype: csvw.Datatype) -> bool:
+    return not datatype.format and datatype.base != "boolean" and cell.isdigit() and cell[0] != "0"
 
 
 def _plain(column: csvw.Column, cell: str) -> str:
@@ -300,6 +327,14 @@ def write_metadata(path: Path, metadata: schema.Json) -> None:
 
 def module_of(metadata: schema.Json) -> str:
     return str(metadata.get("dc:conformsTo", "")).rpartition("#")[2]
+
+
+def module_in(path: Path) -> str:
+    """As `module_of`, for a file that may be anything."""
+    try:
+        return module_of(read_metadata(path))
+    except InputError:
+        return ""
 
 
 def as_json(dataset: pycldf.Dataset) -> schema.Json:

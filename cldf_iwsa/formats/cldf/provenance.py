@@ -9,6 +9,7 @@ from .schema import GENERATOR, Json
 
 FORMAT_VERSION = 1
 KEPT_MODEL = "iwsa-model.zip"
+REVIEWED = "Reviewed in EDICTOR"  # how the record of a merge begins
 CITATION = (
     "Dellert, Johannes. 2018. Combining information-weighted sequence alignment and sound "
     "correspondence models for improved cognate detection. Proceedings of COLING 2018. "
@@ -29,17 +30,17 @@ def add_records(metadata: Json, records: Sequence[Json], file: Path) -> None:
     """The last record lists the files beside the metadata `file`, which --force may replace."""
     files = {p.relative_to(file.parent).as_posix() for p in file.parent.rglob("*") if p.is_file()}
     last = {**records[-1], "dc:hasPart": sorted({file.name, *files})}
-    metadata["prov:wasGeneratedBy"] = [*_all_records(metadata), *records[:-1], last]
+    metadata["prov:wasGeneratedBy"] = [*all_records(metadata), *records[:-1], last]
 
 
-def _all_records(metadata: Json) -> list[object]:
+def all_records(metadata: Json) -> list[object]:
     records = metadata.get("prov:wasGeneratedBy", [])
     return records if isinstance(records, list) else [records]
 
 
 def our_records(metadata: Json) -> list[Json]:
     """What this package recorded in a dataset's metadata, oldest first."""
-    records = _all_records(metadata)
+    records = all_records(metadata)
     return [
         each for each in records if isinstance(each, dict) and each.get("dc:title") == GENERATOR
     ]

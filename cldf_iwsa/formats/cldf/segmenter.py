@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,10 @@ log = logging.getLogger("cldf_iwsa")
 
 MAX_CHARACTERS = 300
 NO_FORM = "no form"
+# The column that tells a later reading, with other options and other neighbours, what this one saw.
+WHY_NOT = "Not_Segmented"
+WHOLE_CELL = "Whole_Cell"  # in place of Value, where the user has that
+CONVERTED = {"dc:format": "IPA"}  # said of Segments that were ASJP
 _IN_ASJP = f"what looks like ASJP's code (if it is, use --asjp; if not, {PROFILE_ADVICE})"
 _CAPITAL = re.compile("[A-Z]")
 
@@ -48,7 +53,11 @@ class Segmenter:
     def run(self) -> None:
         if profile := self._reading.get("profile"):
             self._apply_profile(Path(profile))
-        self._read_asjp()
+        if self._reading.get("asjp"):
+            self._read_asjp()
+        self._recall_reasons()
+        if not self._reading.get("asjp"):
+            self.left_out |= dict.fromkeys(self._in_asjp(), _IN_ASJP)
         self._space_segments()
         self._read_ipa()
         if several := sum(len(self._forms_in(row)) > 1 for row in self.found if self._is_bare[row]):
@@ -57,6 +66,10 @@ class Segmenter:
     @cached_property
     def _cells(self) -> list[str]:
         return self.forms.cells("form") or [""] * len(self.wordlist)
+
+    @cached_property
+    def _values(self) -> list[str]:
+        return self.forms.cells("value") or self.forms.cells(WHOLE_CELL) or self._cells
 
     @cached_property
     def _signs(self) -> str:
@@ -80,7 +93,7 @@ class Segmenter:
                 self.left_out[row] = f"more than {MAX_CHARACTERS} characters"
             elif text := first_form(self._cells[row], self._signs):
                 texts[row] = text
-            elif self._cells[row]:
+            elif self._cells[row] or self._values[row]:
                 self.left_out[row] = NO_FORM
         return texts
 
@@ -90,6 +103,13 @@ class Segmenter:
         language = self.wordlist.language
         is_segmented = np.bincount(language, np.diff(self.wordlist.offsets)) > 0
         return self._texts(np.flatnonzero(~is_segmented[language]).tolist())
+
+    def _recall_reasons(self) -> None:
+        """Unless the user has since given Segments that can be read."""
+        reasons = self.forms.cells(WHY_NOT) or []
+        for row in self._open(compress(range(len(reasons)), reasons)):
+            if row in self.wordlist.unjudged or reasons[row] == _IN_ASJP:
+                self.left_out[row] = reasons[row]
 
     def _by_language(self, texts: dict[int, str]) -> dict[str, dict[int, str]]:
         found: dict[str, dict[int, str]] = defaultdict(dict)
@@ -104,8 +124,7 @@ class Segmenter:
 
         wordlist, missing = self.wordlist, {}
         rows = {r for r, why in wordlist.unjudged.items() if why.startswith((NO_SEGMENTS, NOT_IPA))}
-        for texts in self._in_asjp().values():
-            rows.update(texts)
+        rows.update(self._in_asjp())
         languages = self._by_language(self._texts(sorted(rows)))
         for language, orthography in orthographies(path, wordlist.languages.ids).items():
             for row, text in languages[language].items():
@@ -118,28 +137,26 @@ class Segmenter:
             self.left_out |= dict.fromkeys(missing, reason)
             log.warning("%s lacks %s.", path, listed(map(repr, dict.fromkeys(missing.values()))))
         elif not self.found:
-            log.warning("%s was not used: it is for forms without Segments in IPA.", path)
+            whose = " of the languages whose IDs name its files" * path.is_dir()
+            log.warning("%s was not used: it is for forms%s without Segments in IPA.", path, whose)
         self.notes.append(f"Forms segmented with {path}: {len(self.found):,}.")
 
-    def _in_asjp(self) -> dict[str, dict[int, str]]:
+    def _in_asjp(self) -> dict[int, str]:
+        """The forms of the languages that are, or look like, ASJP."""
         wordlist, is_declared = self.wordlist, self._reading.get("asjp")
-        texts = dict(self._unsegmented)
-        if is_declared or any(
-            each.isascii() and not asjp.SIGNS.isdisjoint(each) for each in wordlist.segment_types
-        ):
+        texts, column = dict(self._unsegmented), self.forms.declared("segments")
+        has_signs = (e.isascii() and not asjp.SIGNS.isdisjoint(e) for e in wordlist.segment_types)
+        is_converted = column and CONVERTED.items() <= column.common_props.items()
+        if (is_declared or any(has_signs)) and not is_converted:
             rows = np.flatnonzero(np.diff(wordlist.offsets)).tolist()
             texts |= {row: "".join(wordlist.segments_of(row)) for row in rows}
         languages = self._by_language(texts)
         samples = {id_: list(each.values()) for id_, each in languages.items()}
-        if is_declared:
-            return {id_: each for id_, each in languages.items() if asjp.may_be_asjp(samples[id_])}
-        return {id_: languages[id_] for id_ in asjp.languages_in_asjp(samples)}
+        found = asjp.languages_in_asjp(samples, bool(is_declared))
+        return {row: text for id_ in found for row, text in languages[id_].items()}
 
     def _read_asjp(self) -> None:
-        texts = {row: text for each in self._in_asjp().values() for row, text in each.items()}
-        if not self._reading.get("asjp"):
-            self.left_out |= dict.fromkeys(texts, _IN_ASJP)
-            return
+        texts = self._in_asjp()
         for row, text in texts.items():
             given = self.wordlist.segments_of(row)
             self.found[row] = asjp.from_asjp(given) if given[1:] else asjp.segment_asjp(text)

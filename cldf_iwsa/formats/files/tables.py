@@ -155,7 +155,7 @@ def make_table(
 
 def read_declared(path: Path, dialect: Dialect, declared_header: list[str], lenient: bool) -> Table:
     """Read a table in the dialect that its metadata declares."""
-    text = read_text(path, dialect.encoding)
+    text = read_text(path, dialect.python_encoding)
     rows = split_rows(str(path), text, **dialect.as_python_formatting_parameters())
     numbers: Sequence[int] = range(dialect.skipRows + 1, len(rows) + 1)
     skipped, rows = rows[: dialect.skipRows], rows[dialect.skipRows :]

@@ -1,30 +1,22 @@
 """Wordlists in one table, LingPy's TSV or a forms.csv without metadata, turned into CLDF."""
 
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import compress, zip_longest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...errors import InputError, listed
 from ..cldf import schema
 from ..cldf.package import Package
-from ..files.tables import Table, make_table, read_text, split_sheet, stored_file
-from ..names import distinct_identifiers, find_column, header_key, unify_spellings
+from ..files.tables import Table, stored_file
+from ..names import distinct_identifiers, header_key, unify_spellings
+from . import judged
+from .headers import HEADERS, column_for
+from .sheet import Sheet
 
-# For each column that we use: its name in CLDF, then the headers that mean it, best first.
-_HEADERS = {
-    "ID": ("id",),
-    "Language_ID": (
-        *("languageid", "doculect", "language", "taxon", "taxa", "doculects", "languages"),
-    ),
-    "Parameter_ID": ("parameterid", "concept", "gloss", "concepts", "meaning", "conceptid"),
-    "Form": ("ipa", "form", "transcription", "value", "counterpart", "word", "entry"),
-    "Segments": ("segments", "tokens", "ipatokens", "tokenizedcounterpart"),
-}
 # The CLDF property and the separator that a column of this name gets.
 _TERMS = {
     "ID": ("id", None),
@@ -36,57 +28,6 @@ _TERMS = {
     "Comment": ("comment", None),
     "Source": ("source", ";"),
 }
-_MORPHEME_BREAK = re.compile(r" [+_#◦] ")
-_SEPARATORS = "\t,;|"
-_LINES_BEFORE_HEADER = 10_000
-# LingPy keeps scorers, trees and other data between such tags.
-_TAG = re.compile(r"^<(/?)(\w+)(?: [^>\t\n]*)?>[ \t\r]*$", re.MULTILINE)
-
-
-def read_flat(path: Path) -> tuple[Table, list[str]]:
-    """The table in a file, and the titles and comments around it."""
-    text, notes = _without_blocks(read_text(path))
-    lines = re.split(r"\r\n|\r|\n", text, maxsplit=_LINES_BEFORE_HEADER)
-    start, separator = _find_header(path, lines[:_LINES_BEFORE_HEADER])
-    notes += [line for line in lines[:start] if line.strip(" " + _SEPARATORS)]
-    body = re.split(r"\r\n|\r|\n", text, maxsplit=start)[-1] if start else text
-    header, *rows = split_sheet(str(path), "\n" * start + body, separator)[start:]
-    # LingPy comments a whole row out with a sign before its ID. Elsewhere that may be data.
-    is_lingpy = separator == "\t" and header_key(header[0]) == "id"
-    for row in rows:
-        if row == header:  # Left from joining two files.
-            row.clear()
-        elif row and row[0].startswith(("#", "@")) and (is_lingpy or not any(row[1:])):
-            notes.append(separator.join(row).rstrip(separator))
-            row.clear()
-    header = [unicodedata.normalize("NFC", name).strip() for name in header]
-    table = make_table(str(path), header, rows, range(start + 2, start + 2 + len(rows)))
-    return table, [note for note in notes if note.strip("# \t")]
-
-
-def _without_blocks(text: str) -> tuple[str, list[str]]:
-    """The text with empty lines for its tagged blocks, and those blocks."""
-    kept, blocks, done, opening = [], [], 0, None
-    for tag in _TAG.finditer(text) if "</" in text else ():
-        if not tag[1]:
-            opening = tag
-        elif opening and opening[2] == tag[2]:
-            blocks.append(text[opening.start() : tag.end()])
-            kept += [text[done : opening.start()], "\n" * blocks[-1].count("\n")]
-            done, opening = tag.end(), None
-    return "".join([*kept, text[done:]]), blocks
-
-
-def _find_header(path: Path, lines: list[str]) -> tuple[int, str]:
-    for number, line in enumerate(lines):
-        for separator in _SEPARATORS if not line.startswith(("# ", "@")) else "":
-            keys = set(map(header_key, set(line.split(separator))))
-            if all(keys.intersection(_HEADERS[name]) for name in ("Language_ID", "Parameter_ID")):
-                return number, separator
-    raise InputError(
-        f"{path}: no row names a language column (Language_ID or DOCULECT) and a concept column "
-        "(Parameter_ID or CONCEPT). A wordlist needs a header with both, and one row for each form."
-    )
 
 
 def lingpy_table(wordlist: Any) -> Table:
@@ -104,18 +45,18 @@ def lingpy_table(wordlist: Any) -> Table:
     return Table("The LingPy wordlist", ["ID", *(name.upper() for name in header)], rows, keys)
 
 
-def as_package(
-    table: Table, notes: list[str], partial: bool = False, folder: Path | None = None
-) -> Package:
+def as_package(sheet: Sheet, partial: bool = False, folder: Path | None = None) -> Package:
     """A CLDF dataset with every cell of the table. `partial` prefers COGIDS to COGID.
 
-    `folder` is that of a CLDF dataset without metadata, whose sources and documents belong to it.
+    `folder` is that of a CLDF dataset without metadata, whose sources.bib belongs to it.
     """
+    table = sheet.table
     _drop_empty_columns(table)
     asides = _take_asides(table)
     aside_rows = f"Rows with only one cell, kept as comments: {listed(map(str, asides))}."
-    remarks = [aside_rows] if asides else []
-    columns = _describe_columns(table, bool(folder and stored_file(folder / "sources.bib")))
+    remarks = sheet.notes + [aside_rows] * bool(asides)
+    cites = folder and "Source" in table.header and stored_file(folder / "sources.bib")
+    columns = _describe_columns(table, bool(cites))
     if "Segments" in table.header:
         cells = table.raw_column("Segments")
         if (tidy := list(map(" ".join, map(str.split, cells)))) != cells:
@@ -132,21 +73,21 @@ def as_package(
         spellings, remark = unify_spellings(table.column(name), table.column(other), what)
         tables[url] = _catalogue(table, name, spellings, header_key(original) == header_key(name))
         fields = [schema.column("ID", "id"), schema.column("Name", "name")]
+        if name in sheet.about:
+            fields += _annotate(tables[url], table, name, sheet.about[name])
         specs.append(schema.table(url, name.replace("_ID", "Table"), fields, {}))
         references[name] = (url, "ID")
         remarks += remark
     specs.insert(0, schema.table("forms.csv", "FormTable", columns, references))
-    if rows := list(_judgement_rows(table, partial)):
-        header_row = ["ID", "Form_ID", "Cognateset_ID", "Morpheme_Index", "Alignment"]
-        numbers = [table.numbers[row] for row, _ in rows]
-        numbered = [[str(id_), *cells] for id_, (_, cells) in enumerate(rows, 1)]
-        tables["cognates.csv"] = Table(table.name, header_row, numbered, numbers, True)
-        specs.append(_cognate_spec())
+    if (cognates := judged.cognate_table(table, sheet.comments, partial)).rows:
+        tables["cognates.csv"] = cognates
+        specs.append(judged.spec())
     table.changed = True
     metadata = schema.dataset("Wordlist", specs)
-    if notes := [*notes, *asides.values()]:
-        metadata["rdfs:comment"] = "\n".join(notes)
-    return replace(Package.in_memory(metadata, tables), notes=remarks, folder=folder)
+    if comments := [*sheet.comments, *asides.values()]:
+        metadata["rdfs:comment"] = "\n".join(comments)
+    package = Package.in_memory(metadata, tables)
+    return replace(package, notes=remarks, folder=folder if cites else None)
 
 
 def _drop_empty_columns(table: Table) -> None:
@@ -172,13 +113,13 @@ def _take_asides(table: Table) -> dict[int, str]:
 def _describe_columns(table: Table, has_sources: bool) -> list[schema.Json]:
     """Name the columns as CLDF needs, add those that it lacks, and keep the user's headers."""
     given = list(table.header)
-    found = {name: find_column(given, *keys) for name, keys in _HEADERS.items()}
+    found = {name: column_for(given, name) for name in HEADERS}
     counts = Counter(map(header_key, given))
     for name, header in found.items():
         if header and counts[header_key(header)] > 1:
             raise InputError(f"{table.name}: two columns are named {header!r}.")
         if not header and name in ("Language_ID", "Parameter_ID"):
-            raise InputError(f"{table.name}: no column is named {name} or {_HEADERS[name][1]}.")
+            raise InputError(f"{table.name}: no column is named {name} or {HEADERS[name][1]}.")
     if not (found["Form"] or found["Segments"]):
         raise InputError(
             f"{table.name}: no column holds the words. Name it Segments or TOKENS if they are "
@@ -186,10 +127,12 @@ def _describe_columns(table: Table, has_sources: bool) -> list[schema.Json]:
         )
     role_of = {header: name for name, header in found.items() if header}
     others = [header for header in given if header not in role_of]
-    names = iter(distinct_identifiers(others, "Column", "_", reserved=_HEADERS))
+    names = iter(distinct_identifiers(others, "Column", "_", reserved=HEADERS))
     table.header[:] = [role_of.get(header) or next(names) for header in given]
     if not found["ID"]:
-        table.set_column("ID", map(str, range(1, len(table.rows) + 1)))
+        # A cell's further forms come last, so that a row's number does not depend on them.
+        is_further = np.diff(table.numbers, prepend=-1) == 0
+        table.set_column("ID", map(str, np.argsort(np.argsort(is_further, stable=True)) + 1))
     if not found["Form"]:
         table.set_column("Form", ("".join(cell.split()) for cell in table.column("Segments")))
 
@@ -202,7 +145,7 @@ def _describe_columns(table: Table, has_sources: bool) -> list[schema.Json]:
         column = schema.column(name, term, **({"separator": separator} if separator else {}))
         if header and header != name:
             # A title is also the column's header in the output, so it must not be another's.
-            column["dc:title" if name in _HEADERS or header in taken else "titles"] = header
+            column["dc:title" if name in HEADERS or header in taken else "titles"] = header
             taken.add(header)
         columns.append(column)
     return columns
@@ -218,32 +161,15 @@ def _catalogue(forms: Table, column: str, cells: list[str], holds_ids: bool) -> 
     return Table(forms.name, ["ID", "Name"], rows, range(2, len(rows) + 2), True)
 
 
-def _judgement_rows(table: Table, partial: bool) -> Iterator[tuple[int, list[str]]]:
-    whole = find_column(table.header, "cognatesetid", "cogid")
-    by_morpheme = find_column(table.header, "cogids", "partialids", "crossids")
-    header = (by_morpheme or whole) if partial else (whole or by_morpheme)
-    if not header:
-        return
-    aligned = find_column(table.header, "alignment") if "Segments" in table.header else None
-    alignments = table.column(aligned) if aligned else [""] * len(table.rows)
-    cells = zip(table.column("ID"), table.column(header), alignments, strict=True)
-    for row, (form, cell, alignment) in enumerate(cells):
-        sets, parts = [cell], [alignment]
-        if header != whole:
-            sets, parts = cell.split(), _MORPHEME_BREAK.split(alignment)
-            parts = parts if len(parts) == len(sets) else [""] * len(sets)
-        for index, (set_, part) in enumerate(zip(sets, parts, strict=True), 1):
-            set_ = set_.removesuffix(".0")  # A spreadsheet's way to write a whole number.
-            if set_ not in ("", "0"):  # LingPy and EDICTOR write 0 for "not judged".
-                yield row, [form, set_, "" if header == whole else str(index), part]
-
-
-def _cognate_spec() -> schema.Json:
-    columns = [
-        schema.column("ID", "id"),
-        schema.column("Form_ID", "formReference"),
-        schema.column("Cognateset_ID", "cognatesetReference"),
-        schema.column("Morpheme_Index"),
-        schema.column("Alignment", "alignment", separator=" "),
-    ]
-    return schema.table("cognates.csv", "CognateTable", columns, {"Form_ID": ("forms.csv", "ID")})
+def _annotate(catalogue: Table, forms: Table, key: str, about: Table) -> list[schema.Json]:
+    """Add a wide table's further columns to its languages or concepts, and describe them."""
+    row_at, rows_of = dict(zip(about.numbers, about.rows, strict=True)), defaultdict(list)
+    for id_, number in dict.fromkeys(zip(forms.column(key), forms.numbers, strict=True)):
+        rows_of[id_].append(row_at[number])
+    names = distinct_identifiers(about.header, "Column", "_", reserved=catalogue.header)
+    catalogue.header += names
+    for row in catalogue.rows:
+        columns = zip(*rows_of[row[0]], strict=True)
+        row += ("; ".join(dict.fromkeys(filter(None, cells))) for cells in columns)
+    titles = zip(names, about.header, strict=True)
+    return [{**schema.column(name), "dc:title": title} for name, title in titles]

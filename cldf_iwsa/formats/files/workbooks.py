@@ -1,0 +1,62 @@
+"""The sheets of an Excel or OpenDocument workbook, as the text that saving them would give."""
+
+import datetime
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+
+from ...errors import InputError, listed
+from .tables import MAX_CELLS
+from .zips import read_members
+
+
+def read_sheets(path: Path, wanted: str | None) -> Iterator[tuple[str, list[list[str]]]]:
+    """The name and rows of the wanted sheet, by name or number; or of each that is visible."""
+    if zipfile.is_zipfile(path):  # The library unpacks without a bound.
+        read_members(path, lambda name: name.endswith((".xml", ".bin")))
+    with _reading(path), CalamineWorkbook.from_path(path) as book:
+        sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        if wanted is None:
+            names = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+        else:
+            names = [_sheet_named(path, str(wanted), [each.name for each in sheets])]
+        for name in names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
+                raise InputError(f"{path} has more than the limit of {MAX_CELLS:,} cells.")
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            yield name, [[c if isinstance(c, str) else _text(c) for c in row] for row in rows]
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, GeneratorExit, MemoryError):
+        raise
+    except BaseException as error:  # A panic in the library's Rust is no `Exception`.
+        raise InputError(f"{path} cannot be read as a workbook: {error}.") from None
+
+
+def _sheet_named(path: Path, wanted: str, names: list[str]) -> str:
+    known = {str(number): name for number, name in enumerate(names, 1)}
+    known |= {name.strip().casefold(): name for name in names}
+    if found := known.get(wanted.strip().casefold()):
+        return found
+    raise InputError(f"{path} has no sheet {wanted!r}. It has {listed(map(repr, names))}.")
+
+
+def _text(value: object) -> str:
+    match value:
+        case bool():
+            return str(value).upper()
+        case float():
+            return f"{value:.15g}"  # as many digits as spreadsheets keep
+        case CellError():
+            return value.value
+        case datetime.date():
+            return value.isoformat()
+    return str(value)

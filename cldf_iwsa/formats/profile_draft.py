@@ -1,0 +1,66 @@
+"""A first orthography profile, for its user to correct."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from segments import Tokenizer
+
+from ..phonetics import sounds
+from ..phonetics.lookalikes import DIGRAPHS, likely_ipa
+from ..phonetics.segmentation import is_affricate, signs_of_spelling
+from .files.destination import new_file
+from .files.escapes import as_text
+from .files.tables import write_rows
+
+_HEADER = ("Grapheme", "IPA", "Frequency", "Codepoints", "Examples", "Note")
+_EXAMPLES = 3
+
+
+def write_draft(forms: Iterable[str], path: Path, force: bool) -> dict[str, str]:
+    """Write a row for each grapheme, the most frequent first, and return each one's note."""
+    tokenizer, counts = Tokenizer(), Counter[str]()
+    examples: dict[str, dict[str, None]] = defaultdict(dict)
+    for form, number in Counter(unicodedata.normalize("NFC", form) for form in forms).items():
+        for grapheme in (each for word in form.split() for each in _graphemes(tokenizer, word)):
+            counts[grapheme] += number
+            if len(examples[grapheme]) < _EXAMPLES:
+                examples[grapheme][form] = None
+    rows, notes = [], {}
+    for grapheme in sorted(counts, key=lambda each: (-counts[each], each)):
+        sound, notes[grapheme] = _guess(grapheme)
+        points = " ".join(f"U+{ord(each):04X}" for each in grapheme)
+        cells = grapheme, sound, str(counts[grapheme]), points, ", ".join(examples[grapheme])
+        rows.append([*map(as_text, cells), notes[grapheme]])
+    with new_file(path, force) as draft:
+        write_rows(draft, _HEADER, rows, "," if path.suffix.lower() == ".csv" else "\t")
+    return notes
+
+
+def _graphemes(tokenizer: Tokenizer, word: str) -> Iterator[str]:
+    """The library's, with `ts`, `sh` and the like as one."""
+    graphemes = tokenizer.grapheme_clusters(word)
+    with suppress(IndexError):  # It stumbles over a mark with no letter, or drops it.
+        combined = tokenizer.combine_modifiers(graphemes)
+        graphemes = combined if "".join(combined) == word else graphemes
+    last = graphemes[0]
+    for grapheme in graphemes[1:]:
+        if (last + grapheme).lower() in DIGRAPHS or is_affricate(last, grapheme[0]):
+            last += grapheme
+        else:
+            yield last
+            last = grapheme
+    yield last
+
+
+def _guess(grapheme: str) -> tuple[str, str]:
+    """One with no likely sound stands for itself, so that its forms stay unjudged."""
+    parsed, guess = sounds.parse(grapheme), likely_ipa(grapheme)
+    if not parsed or sounds.is_boundary(grapheme):
+        return "+" if parsed else "NULL", ""
+    if guess is None:
+        return grapheme, "not IPA"
+    is_guess = guess != grapheme or signs_of_spelling(grapheme)
+    return guess, "a guess" if is_guess else ""

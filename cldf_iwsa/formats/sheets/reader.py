@@ -1,0 +1,137 @@
+"""From a text file or a workbook to a table with one form in each row."""
+
+import re
+import unicodedata
+from collections import Counter
+from pathlib import Path
+
+from ...errors import InputError, check_choice, listed
+from ...options import LAYOUTS, Reading
+from ..files.tables import make_table, read_text, split_sheet
+from ..names import header_key
+from .headers import HEADERS, column_for
+from .sheet import NoWordlist, Sheet
+from .wide import melt
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_SEPARATORS = "\t,;|"
+_LINES_BEFORE_HEADER = 10_000
+_LINE_END = re.compile(r"\r\n|\r|\n")
+# LingPy keeps scorers, trees and other data between such tags.
+_TAG = re.compile(r"^<(/?)(\w+)(?: [^>\t\n]*)?>[ \t\r]*$", re.MULTILINE)
+_FEWEST_CONCEPTS_IN_A_ROW = 12
+
+
+def read_sheet(path: Path, reading: Reading) -> Sheet:
+    if layout := reading.get("layout"):
+        check_choice(layout, LAYOUTS, "layout")
+    if path.suffix.lower() in WORKBOOKS:
+        return _read_workbook(path, reading.get("sheet"), layout)
+    text, blocks = _without_blocks(read_text(path))
+    lines = _LINE_END.split(text, _LINES_BEFORE_HEADER)[:_LINES_BEFORE_HEADER]
+    headers = (
+        (number, each)
+        for number, line in enumerate(lines)
+        for each in _SEPARATORS
+        if _is_header(line.split(each))
+    )
+    start, separator = next(headers, None) or _start_of_cells(lines)
+    # A title may hold anything, such as a lone quotation mark.
+    body = _LINE_END.split(text, start)[-1] if start else text
+    rows = split_sheet(str(path), "\n" * start + body, separator)
+    rows[:start] = (line.split(separator) for line in lines[:start])
+    sheet = _from_rows(str(path), rows, separator, layout)
+    sheet.comments[:0] = blocks
+    return sheet
+
+
+def _read_workbook(path: Path, wanted: str | None, layout: str | None) -> Sheet:
+    from ..files.workbooks import read_sheets
+
+    found, refusals = {}, {}
+    for name, rows in read_sheets(path, wanted):
+        try:
+            found[name] = _from_rows(f"{path}, sheet {name!r}", rows, "\t", layout)
+        except InputError as error:
+            if rows:
+                refusals[name] = error
+    # A faulty sheet with a table in it may well be the one that is meant.
+    rivals = [name for name, error in refusals.items() if not isinstance(error, NoWordlist)]
+    if len(found) == 1 and not rivals:
+        ((name, sheet),) = found.items()
+        if refusals:
+            sheet.notes.insert(0, f"Read the sheet {name!r}, not {listed(map(repr, refusals))}.")
+        return sheet
+    if len(found) + len(rivals) > 1:
+        names = listed(map(repr, [*found, *rivals]))
+        raise InputError(f"{path} has tables in the sheets {names}. Choose one with --sheet.")
+    raise next(map(refusals.__getitem__, [*rivals, *refusals]), InputError(f"{path} is empty."))
+
+
+def _without_blocks(text: str) -> tuple[str, list[str]]:
+    """The text with empty lines for its tagged blocks, and those blocks."""
+    kept, blocks, done, opening = [], [], 0, None
+    for tag in _TAG.finditer(text) if "</" in text else ():
+        if not tag[1]:
+            opening = tag
+        elif opening and opening[2] == tag[2]:
+            blocks.append(text[opening.start() : tag.end()])
+            kept += [text[done : opening.start()], "\n" * blocks[-1].count("\n")]
+            done, opening = tag.end(), None
+    return "".join([*kept, text[done:]]), blocks
+
+
+def _is_header(cells: list[str]) -> bool:
+    if len(cells) < 2 or cells[0].startswith(("# ", "@")):
+        return False
+    keys = set(map(header_key, set(cells)))
+    return all(keys.intersection(HEADERS[name]) for name in ("Language_ID", "Parameter_ID"))
+
+
+def _start_of_cells(lines: list[str]) -> tuple[int, str]:
+    """The first line with a separator: the one that gives most lines the same number of cells."""
+    bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
+
+    def regularity(separator: str) -> tuple[int, int]:
+        counts = Counter(line.count(separator) for line in bare if separator in line)
+        return max(counts.values(), default=0), counts.total()
+
+    # Cells often hold commas, and hardly ever tabs.
+    has_tabs = 2 * regularity("\t")[1] > sum(map(bool, bare))
+    separator = "\t" if has_tabs else max(_SEPARATORS, key=regularity)
+    return next((n for n, line in enumerate(lines) if separator in line), 0), separator
+
+
+def _from_rows(name: str, rows: list[list[str]], separator: str, layout: str | None) -> Sheet:
+    start = next((n for n, row in enumerate(rows[:_LINES_BEFORE_HEADER]) if _is_header(row)), None)
+    if start is not None and (layout == "long" or not (layout or _is_wide(*rows[start:]))):
+        return _long_sheet(name, rows, start, separator)
+    if layout == "long":
+        raise NoWordlist(name)
+    return melt(name, rows, layout)
+
+
+def _is_wide(header: list[str], *rows: list[str]) -> bool:
+    """Whether it has a language in each row, and `meaning` is only one of its many concepts."""
+    if len(header) < _FEWEST_CONCEPTS_IN_A_ROW or column_for(header, "Segments"):
+        return False
+    language = header.index(column_for(header, "Language_ID") or "")
+    cells = [row[language] for row in rows if row[language:] and row[language].strip()]
+    glosses = header.index(column_for(header, "Parameter_ID") or "")
+    return len(set(cells)) == len(cells) > 1 and glosses > language + 3
+
+
+def _long_sheet(name: str, rows: list[list[str]], start: int, separator: str) -> Sheet:
+    comments = [separator.join(row).rstrip(separator) for row in rows[:start]]
+    header, *rows = rows[start:]
+    # LingPy comments a whole row out with a sign before its ID. Elsewhere that may be data.
+    is_lingpy = separator == "\t" and header_key(header[0]) == "id"
+    for row in rows:
+        if row == header:  # Left from joining two files.
+            row.clear()
+        elif row and row[0].startswith(("#", "@")) and (is_lingpy or not any(row[1:])):
+            comments.append(separator.join(row).rstrip(separator))
+            row.clear()
+    header = [unicodedata.normalize("NFC", each).strip() for each in header]
+    table = make_table(name, header, rows, range(start + 2, start + 2 + len(rows)))
+    return Sheet(table, [each for each in comments if each.strip("# " + _SEPARATORS)])
