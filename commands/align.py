@@ -15,7 +15,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "input", metavar="INPUT", help=f"a .psa or .msa file, or else {cli_util.DATASET_HELP}"
     )
-    cli_util.add_profile(parser)
+    cli_util.add_reading(parser)
     cli_util.add_output(parser, "PATH", "of the input's kind: a file, or a folder for CLDF", True)
     parser.add_argument(
         "--scorer",
@@ -48,8 +48,8 @@ def _align_file(args: argparse.Namespace) -> list[str]:
     from cldf_iwsa.formats.files.destination import check_file
 
     path = Path(args.input)
-    if args.cognates or args.keep or args.profile:
-        raise InputError(f"--cognates, --keep and --profile are for datasets, not for {path}.")
+    if args.cognates or args.keep or cli_util.reading(args):
+        raise InputError(f"--cognates, --keep, --profile and the like are for datasets, not for {path}.")
     check_file(args.output, args.force, [path, _scorer_file(args)])
     file = align_file(read_alignments(path), args.scorer, args.threads)
     write_alignments(args.output, file, args.force)
@@ -62,14 +62,14 @@ def _align_dataset(args: argparse.Namespace) -> list[str]:
     from cldf_iwsa.alignment.sets import align_judgements
     from cldf_iwsa.cognates.study import Study
     from cldf_iwsa.data.wordlist import MAX_SEGMENTS
-    from cldf_iwsa.formats.aligned_table import is_one_table, write_aligned_table
+    from cldf_iwsa.formats.aligned_table import alignment_cells, is_one_table, write_aligned_table
     from cldf_iwsa.formats.cldf.provenance import new_record
     from cldf_iwsa.formats.files.destination import check_file
-    from cldf_iwsa.formats.output import check_output
+    from cldf_iwsa.formats.output import check_output, written_lines
 
     workers = Workers(args.threads, progress=True)
-    study = Study.open(args.input, args.cognates, profile=args.profile, workers=workers)
-    source, written = study.source, args.output
+    study = Study.open(args.input, args.cognates, workers=workers, **cli_util.reading(args))
+    source, written = study.source, [f"Wrote {args.output}"]
     if is_one_table(source):
         check_file(args.output, args.force, [*source.files, _scorer_file(args)])
     else:
@@ -77,14 +77,16 @@ def _align_dataset(args: argparse.Namespace) -> list[str]:
     given = study.judgements
     aligned = align_judgements(source.wordlist, given, workers, args.scorer, args.keep)
     if is_one_table(source):
-        write_aligned_table(source, aligned, args.output, args.force)
+        cells = alignment_cells(source, given, aligned)
+        write_aligned_table(source, cells, args.output, args.force)
     else:
         scorer = Path(args.scorer).name  # A file's folder is the user's own affair.
         description = f"Cognate sets aligned automatically with the scorer {scorer}."
         options = {"scorer": scorer, "cognates": args.cognates, "keep": args.keep}
-        written = Study(
+        metadata = Study(
             source, workers, unwritten=aligned, steps=[new_record(description, options)]
         ).write(args.output, args.force)
+        written = written_lines(source, metadata)
     sets = {id_ for id_, text in zip(aligned.cognateset, aligned.alignment, strict=True) if text}
     lines = [f"Aligned {len(sets):,} cognate sets."]
     rows = zip(given.cognateset, given.alignment, aligned.alignment, strict=True)
@@ -94,4 +96,4 @@ def _align_dataset(args: argparse.Namespace) -> list[str]:
         lines.append(f"Fitted together, since their rows did not: {some(changed)}")
     if left := aligned.alignment.count(""):
         lines.append(f"Left out {left:,} forms with no segments, or more than {MAX_SEGMENTS}.")
-    return [*lines, f"Wrote {written}"]
+    return [*lines, *source.notes, *written]

@@ -1,5 +1,7 @@
 """
 Find the cognate sets in a wordlist, and write them with it as a new CLDF dataset.
+
+Several datasets are joined by their concepts.
 """
 
 import argparse
@@ -9,7 +11,7 @@ from cldf_iwsa import cli_util
 
 
 def register(parser: argparse.ArgumentParser) -> None:
-    cli_util.add_dataset(parser)
+    cli_util.add_dataset(parser, "+")
     cli_util.add_output(parser, "DIR", "the new dataset's folder; if not given, NAME-cognates")
     cli_util.add_detection_options(parser)
     parser.add_argument(
@@ -25,12 +27,12 @@ def register(parser: argparse.ArgumentParser) -> None:
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.cognates.detection import detect
-    from cldf_iwsa.formats.output import check_output
-    from cldf_iwsa.formats.source import open_source
+    from cldf_iwsa.formats.output import check_output, written_lines
+    from cldf_iwsa.formats.joining import open_sources
 
-    source = open_source(args.dataset, args.partial, args.profile)
+    source = open_sources(args.dataset, args.partial, **cli_util.reading(args))
     output = args.output or Path(f"{source.name}-cognates")
     check_output(source, output, args.force)
     result = detect(source, extend=args.extend, **cli_util.detection_options(args))
     metadata = result.write(output, args.force, alignments=not args.no_alignments)
-    print(*result.summary(), f"Wrote {metadata}", sep="\n")
+    print(*result.summary(), *written_lines(source, metadata), sep="\n")

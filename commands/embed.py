@@ -29,11 +29,11 @@ def register(parser: argparse.ArgumentParser) -> None:
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.formats.files.destination import check_file
-    from cldf_iwsa.formats.source import open_source
+    from cldf_iwsa.formats.joining import open_sources
     from cldf_iwsa.formats.vectors import write_vectors
     from cldf_iwsa.training.embeddings import train_vectors
 
-    source = open_source(args.dataset, profile=args.profile)
+    source = open_sources(args.dataset, **cli_util.reading(args))
     for output in filter(None, (args.output, args.plot)):
         check_file(output, args.force, source.files)
     if args.plot:

@@ -6,6 +6,7 @@ With INFERRED, its sets are scored. Without it, a method runs on GOLD's words an
 
 import argparse
 import json
+import sys
 
 from cldf_iwsa import cli_util
 
@@ -16,17 +17,19 @@ def register(parser: argparse.ArgumentParser) -> None:
         "inferred", metavar="INFERRED", nargs="?", help="a dataset with the same form IDs"
     )
     parser.add_argument("--json", action="store_true", help="print the scores as JSON")
-    cli_util.add_profile(parser)
+    cli_util.add_reading(parser)
     cli_util.add_detection_options(parser)
 
 
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.cognates.evaluation import evaluate
+    from cldf_iwsa.formats.joining import open_sources
 
-    scores = evaluate(
-        args.gold, args.inferred, profile=args.profile, **cli_util.detection_options(args)
-    )
+    reading = cli_util.reading(args)
+    gold = open_sources(args.gold, args.partial, **reading)
+    scores = evaluate(gold, args.inferred, **reading, **cli_util.detection_options(args))
+    sys.stderr.writelines(f"{note}\n" for note in gold.notes)
     if args.json:
         print(json.dumps(scores))
     else:

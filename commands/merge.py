@@ -22,13 +22,12 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
-    from cldf_iwsa.formats.output import check_output
-    from cldf_iwsa.formats.source import open_source
+    from cldf_iwsa.formats.output import written_lines
+    from cldf_iwsa.formats.joining import open_sources
     from cldf_iwsa.review.merging import merge
 
-    source = open_source(args.dataset, args.partial, args.profile)
+    source = open_sources(args.dataset, args.partial, **cli_util.reading(args))
     output = args.output or Path(f"{source.name}-merged")
-    check_output(source, output, args.force)
     merged = merge(source, args.edited)
     metadata = merged.write(output, args.force)
-    print(*merged.summary(), f"Wrote {metadata}", sep="\n")
+    print(*merged.summary(), *written_lines(source, metadata), sep="\n")

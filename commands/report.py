@@ -24,10 +24,10 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
-    from cldf_iwsa.formats.source import open_source
+    from cldf_iwsa.formats.joining import open_sources
     from cldf_iwsa.report.api import write_report
 
-    source = open_source(args.dataset, args.partial, args.profile)
+    source = open_sources(args.dataset, args.partial, **cli_util.reading(args))
     path = write_report(
         source,
         args.output or Path(f"{source.name}-report.html"),
@@ -37,4 +37,4 @@ def run(args: argparse.Namespace) -> None:
         progress=True,
         force=args.force,
     )
-    print(f"Wrote {path}")
+    print(*source.notes, f"Wrote {path}", sep="\n")

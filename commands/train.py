@@ -9,7 +9,7 @@ from cldf_iwsa import cli_util
 
 def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("datasets", metavar="DATASET", nargs="+", help=cli_util.DATASET_HELP)
-    cli_util.add_profile(parser)
+    cli_util.add_reading(parser)
     cli_util.add_output(parser, "FILE", "the model file to write", required=True)
     parser.add_argument(
         "--without-families",
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.formats.source import open_source
     from cldf_iwsa.training.corpus import train_model
 
-    sources = [open_source(dataset, profile=args.profile) for dataset in args.datasets]
+    sources = [open_source(dataset, **cli_util.reading(args)) for dataset in args.datasets]
     check_file(args.output, args.force, (file for source in sources for file in source.files))
     model = train_model(
         sources,

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
     if format == "cldf" and not args.output:
         raise InputError("A CLDF dataset is a folder. Name it with --output.")
     workers = Workers(args.threads, progress=True)
-    study = Study.open(args.dataset, args.cognates, args.partial, args.profile, workers)
+    study = Study.open(args.dataset, args.cognates, args.partial, workers, **cli_util.reading(args))
     if args.output:
         check_derived(study.source, args.output, format == "cldf", args.force, args.reference)
     own = ("algorithm", "bootstrap", "outgroup", "reference", "seed")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pycldf
 
 from cldf_iwsa.data.wordlist import Wordlist
-from cldf_iwsa.formats.source import EXAMPLE
+from cldf_iwsa.formats.locating import EXAMPLE
 
 
 def example_rows():

@@ -11,7 +11,7 @@ import pytest
 
 import cldf_iwsa
 from cldf_iwsa import InputError, Model, detect
-from cldf_iwsa.formats.source import EXAMPLE
+from cldf_iwsa.formats.locating import EXAMPLE
 from cldf_iwsa.options import CLUSTERINGS, METHODS
 from cldf_iwsa.pairwise import pairs as pairs_module
 

@@ -18,7 +18,7 @@ from lingpy.convert.strings import write_nexus
 from lingpy.evaluate.acd import bcubes
 
 from cldf_iwsa import IWDSC, InputError, LexStat, detect
-from cldf_iwsa.formats.source import EXAMPLE
+from cldf_iwsa.formats.locating import EXAMPLE
 
 from .datasets import example_rows, partition, write_cldf, written_sets
 

@@ -11,7 +11,7 @@ import pytest
 
 from cldf_iwsa import InputError, detect
 from cldf_iwsa.compat.lexibank import iter_alignments, iter_cognates
-from cldf_iwsa.formats.source import EXAMPLE
+from cldf_iwsa.formats.locating import EXAMPLE
 
 from .datasets import example_rows, partition, write_cldf
 

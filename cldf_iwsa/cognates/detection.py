@@ -1,22 +1,24 @@
 """The pipeline: a wordlist and options in, cognate sets out."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Unpack
 
 from .._compute.parallel import Workers
 from ..errors import InputError
-from ..formats.source import Readable, open_source
+from ..formats.joining import open_sources
+from ..formats.source import Readable
 from ..model import Model
-from ..options import CALIBRATED, CLUSTERINGS, DEFAULT_METHOD, FilePath, Options, as_names
+from ..options import CALIBRATED, CLUSTERINGS, DEFAULT_METHOD, FilePath, Options, Reading, as_names
 from .comparison import Comparison, require_two_languages
 from .result import Result
 from .study import UNNAMED_MODEL, Study
 
 
 def detect(
-    source: Readable,
+    source: "Readable | Sequence[Readable]",
     method: str | None = None,
     *,
     cluster: str = CLUSTERINGS[0],
@@ -27,15 +29,16 @@ def detect(
     extend: bool = False,
     scorer: FilePath | None = None,
     model: Model | FilePath | None = None,
-    profile: FilePath | None = None,
     pair_candidates: float | None = None,
     seed: int = 0,
     threads: int | None = None,
     progress: bool = False,
+    **reading: Unpack[Reading],
 ) -> Result:
     """Find the cognate sets in a wordlist. Input that cannot be used raises `InputError`.
 
-    source: the path of a dataset or a table, a pycldf Dataset, or a LingPy Wordlist.
+    source: the path of a dataset or a table, a pycldf Dataset, or a LingPy Wordlist; or a list of
+        these, which are joined.
     method: `calibrated` (the default), or `ned`, `nwd`, `nwdsc`, `iwd` or `iwdsc` from Dellert
         (2018), Combining information-weighted sequence alignment and sound correspondence models.
     cluster, threshold: `upgma` or `infomap`, up to a distance from 0 to 1; by default the method's.
@@ -44,10 +47,11 @@ def detect(
     extend: keep the experts' judgements, learn from them, and place the other forms.
     scorer: another sound model than the method's or the model's own; see `align`.
     model: a trained or fitted `Model`, or its file.
-    profile: an orthography profile, or a folder with one for each language.
     pair_candidates: `nwdsc` and `iwdsc` learn from words closer than this; 0.7, or the model's.
     seed: for random draws. threads: by default all cores; the result is the same for any number.
     progress: show progress on standard error.
+    reading: `profile`, an orthography profile or a folder with one for each language; `asjp`, for
+        words in ASJP's code; a workbook's `sheet`; a table's `layout`; cldfbench's `entry_point`.
     """
     name = None if model is None else UNNAMED_MODEL
     if not isinstance(model, Model | None):
@@ -66,7 +70,7 @@ def detect(
     learns_from_candidates = options.switches.pair_models and options.method != CALIBRATED
     if pair_candidates not in (None, own.pair_candidates) and not learns_from_candidates:
         raise InputError(f"--pair-candidates does not apply to the method {options.method}.")
-    workers, opened = Workers(threads, progress), open_source(source, partial, profile)
+    workers, opened = Workers(threads, progress), open_sources(source, partial, **reading)
     wordlist = opened.wordlist.select(options.languages, options.concepts)
     require_two_languages(wordlist, opened)
     experts = opened.judgements("expert") if extend else None

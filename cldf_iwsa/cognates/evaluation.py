@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from inspect import signature
-from typing import NamedTuple, TypedDict, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -12,9 +12,10 @@ from .._compute.parallel import Workers
 from ..data.judgements import UNJUDGED, Judgements
 from ..data.wordlist import NOT_SELECTED, Wordlist
 from ..errors import InputError, check_choice
+from ..formats.joining import open_sources
 from ..formats.source import Readable, Source, open_source
 from ..model import Model
-from ..options import FilePath
+from ..options import FilePath, Reading
 from ..phonetics.sounds import is_boundary
 from .comparison import Comparison
 from .detection import detect
@@ -36,7 +37,7 @@ class Curve(NamedTuple):
         return 2 * self.precision * self.recall / np.maximum(self.precision + self.recall, 1e-12)
 
 
-class RunOptions(TypedDict, total=False):
+class RunOptions(Reading, total=False):
     """The keywords of `detect` that `evaluate` passes on."""
 
     method: str | None
@@ -50,32 +51,33 @@ class RunOptions(TypedDict, total=False):
 
 def evaluate(
     gold: Readable, inferred: "Studied | None" = None, *, partial: bool = False,
-    profile: FilePath | None = None, languages: Iterable[str] | None = None,
-    concepts: Iterable[str] | None = None, threads: int | None = None, progress: bool = False,
-    **options: Unpack[RunOptions],
+    languages: Iterable[str] | None = None, concepts: Iterable[str] | None = None,
+    threads: int | None = None, progress: bool = False, **options: Unpack[RunOptions],
 ) -> dict[str, float]:  # fmt: skip
     """Score cognate sets against experts' judgements: B-cubed `precision`, `recall` and `f`.
 
     gold: a dataset with experts' sets. If they judged morphemes, each is scored; else each form.
     inferred: a dataset or a `Result` with the same form IDs. Without it, `detect` runs on the words
         of `gold` under `options`, and the scores gain `average_precision` and `max_f` over pairs.
-    partial, profile, languages, concepts, threads, progress: as for `detect`.
+    partial, languages, concepts, threads, progress, and the options for reading: as for `detect`.
     """
     workers, defaults = Workers(threads, progress), signature(detect).parameters
-    for name, value in options.items():
+    run: dict[str, Any] = dict(options)
+    reading = {name: run.pop(name) for name in Reading.__annotations__ if name in run}
+    for name, value in run.items():
         check_choice(name, RunOptions.__annotations__, "option")
         if inferred is not None and value != defaults[name].default:
             raise InputError(f"The sets to score are given, so the option {name} does not apply.")
-    source = open_source(gold, partial, profile)
+    source = open_sources(gold, partial, **reading)
     experts = source.judgements("expert", as_written=True)
     wordlist = source.wordlist.select(languages, concepts)
     if inferred is not None:
         if not isinstance(inferred, Study):
-            inferred = Study(open_source(inferred, experts.is_by_morpheme, profile), workers)
+            inferred = Study(open_source(inferred, experts.is_by_morpheme, **reading), workers)
         return score_sets(wordlist, experts, _carried_over(inferred, source))
     # A bare wordlist has no judgements for the method to see.
     partial = partial or experts.is_by_morpheme
-    result = detect(wordlist, partial=partial, threads=threads, progress=progress, **options)
+    result = detect(wordlist, partial=partial, threads=threads, progress=progress, **run)
     of_words = experts.segment_labels(wordlist)[result.comparison.words.spans.start]
     curve = precision_recall(*judged_pairs(result.comparison, of_words))
     return {

@@ -233,10 +233,12 @@ class Result(Study):
             f"Marked as doubtful: {count(int(found.doubt.sum()), 'judgement')}.",
         ]
         if self.comparison.given:
-            kept = len(self.comparison.given.judgements)
+            kept = int(found.is_expert.sum())
             lines.append(
                 f"Kept {count(kept, 'expert judgement')}, and added {len(found) - kept:,}."
             )
+        elif self.source.has_experts:
+            lines.append("Ignored the dataset's expert judgements. --extend keeps to them.")
         forms_by_reason = defaultdict(list)
         for form, reason in self.unjudged.items():
             forms_by_reason[reason].append(form)

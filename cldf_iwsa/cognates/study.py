@@ -5,20 +5,21 @@ from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, Unpack
 
 from .._compute.arrays import Array
 from .._compute.parallel import Workers
 from ..data.judgements import Judgements
 from ..data.traces import Traces
 from ..data.wordlist import Wordlist
-from ..errors import InputError, check_choice, count
+from ..errors import InputError, count
 from ..formats.cldf.loans import read_loans
 from ..formats.cldf.provenance import KEPT_MODEL, last_run, our_records
 from ..formats.cldf.schema import Json
+from ..formats.joining import open_sources
 from ..formats.output import write_dataset
-from ..formats.source import Readable, Source, open_source
-from ..options import KINDS_OF_SETS, FilePath, Kind, Options
+from ..formats.source import Readable, Source
+from ..options import FilePath, Kind, Options, Reading
 
 # What needs kernels is imported late, so that an export of stored sets loads no compiler.
 if TYPE_CHECKING:
@@ -42,23 +43,20 @@ class Study:
         unwritten: Judgements | None = None, steps: Sequence[Json] = (),
         start: "Model | None" = None,
     ) -> None:  # fmt: skip
-        if kind is not None:
-            check_choice(kind, KINDS_OF_SETS, "kind of cognates")
         self.source, self.wordlist, self.workers, self.kind = source, source.wordlist, workers, kind
         self._partial, self._unwritten, self.steps, self.start = partial, unwritten, steps, start
 
     @staticmethod
     def open(
         given: Studied, kind: Kind | None = None, partial: bool = False,
-        profile: FilePath | None = None, workers: Workers | None = None,
+        workers: Workers | None = None, **reading: Unpack[Reading],
     ) -> "Study":  # fmt: skip
+        source = open_sources(given.source if isinstance(given, Study) else given, partial, **reading)
         if not isinstance(given, Study):
-            study = Study(open_source(given, partial, profile), workers or Workers(), kind, partial)
-        elif profile and Path(profile) != given.source.profile:
-            raise InputError("These words are segmented already. Give the profile to `detect`.")
+            study = Study(source, workers or Workers(), kind, partial)
         elif kind not in (None, (study := given).kind):
             state = given.unwritten, given.steps, given.start
-            study = Study(given.source, given.workers, kind, given._partial, *state)
+            study = Study(source, given.workers, kind, given._partial, *state)
         if partial and study.found and not study.found.is_partial:
             raise InputError(f"{study.source} has sets of whole forms, so takes no --partial.")
         return study

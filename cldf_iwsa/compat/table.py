@@ -16,7 +16,7 @@ from lingpy.settings import rcParams
 from .. import __version__
 from .._compute.parallel import paused_collector
 from ..errors import InputError
-from ..formats.source import EXAMPLE
+from ..formats.locating import EXAMPLE
 from ..options import FilePath
 from .columns import (
     UNKNOWN_CLASS,

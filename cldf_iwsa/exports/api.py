@@ -9,6 +9,8 @@ from .._compute.parallel import Workers
 from ..cognates.study import Studied, Study
 from ..errors import InputError, check_choice
 from ..formats.output import check_derived
+from typing import Unpack
+from ..options import Reading
 from ..options import Coding, FilePath, Kind
 from . import graphml, matrices, tables, tools
 from .job import Export, Job
@@ -59,10 +61,10 @@ def export(
     distance: str = "cognates",
     threshold: float | None = None,
     labels: str = "name",
-    profile: FilePath | None = None,
     threads: int | None = None,
     progress: bool = False,
     force: bool = False,
+    **reading: Unpack[Reading],
 ) -> Export:
     """Write cognate sets for another program. An option that the format cannot honour is refused.
 
@@ -70,8 +72,8 @@ def export(
     format: `mrbayes`, `beast`, `phylip`, `splitstree`, `cldf`, `distances`, `graphml`, `edictor`,
         `correspondences` or `information`.
     output: the new file, or for `cldf` a folder. An existing one is replaced only with `force`.
-    cognates: the `inferred` or the `expert` sets; by default, the dataset's CognateTable.
-    partial, profile, threads, progress: as for `detect`; `partial` prefers a table's COGIDS.
+    cognates: the `inferred` or `expert` sets, or a method's; by default, the CognateTable's.
+    partial, threads, progress, reading: as for `detect`; `partial` prefers a table's COGIDS.
     languages, concepts: IDs or names. The two coverages, from 0 to 1, leave out sparse ones.
     loans: marked loans are `missing`, each a `singleton`, or like any word (`keep`).
     synonyms: `all` or the `first`. doubtful: `keep` such judgements, or have them `missing`.
@@ -91,6 +93,7 @@ def export(
     # An option that was silently ignored would make the file seem to be what it is not.
     if idle := [name.replace("_", "-") for name in coding.chosen if name not in writer.options]:
         raise InputError(f"--{idle[0]} does not apply to the format {format}.")
-    study = Study.open(source, cognates, partial, profile, Workers(threads, progress))
+    study = Study.open(source, cognates, partial, Workers(threads, progress), **reading)
     check_derived(study.source, path, writer.is_folder, force)
-    return replace(writer.write(Job(study, coding, path, force)), commands=writer.commands(path))
+    done = writer.write(Job(study, coding, path, force))
+    return replace(done, notes=[*done.notes, *study.source.notes], commands=writer.commands(path))

@@ -20,6 +20,7 @@ from .cldf.segmenter import CONVERTED, WHY_NOT
 from .files.tables import Table
 from .matching import match_concepts
 from .names import distinct_identifiers
+from .sheets.reader import WORKBOOKS
 from .source import Readable, Source, open_source
 
 Columns = dict[str, list[str]]
@@ -48,6 +49,8 @@ def open_sources(
     given: "Readable | Sequence[Readable]", partial: bool = False, **reading: Unpack[Reading]
 ) -> Source:
     """As `open_source`, but a list of datasets is joined."""
+    if isinstance(given, Source):
+        return open_source(given, partial, **reading)
     sources = [
         open_source(each, partial, **reading)
         for each in (given if isinstance(given, list | tuple) else [given])
@@ -55,6 +58,11 @@ def open_sources(
     paths = [each.path.resolve() for each in sources if each.path]
     if not sources or len(set(paths)) < len(paths):
         raise InputError("Name at least one dataset, and each only once.")
+    tables = [each.path for each in sources if each.path and not each.package.metadata_path]
+    if reading.get("sheet") and not any(path.suffix.lower() in WORKBOOKS for path in tables):
+        raise InputError(f"--sheet is for workbooks, not for {sources[0]}.")
+    if reading.get("layout") and not tables:
+        raise InputError(f"--layout is for single tables, not for {sources[0]}.")
     return _join(sources, reading) if sources[1:] else sources[0]
 
 

@@ -30,7 +30,8 @@ def check_output(source: Source, output: Path, force: bool, new: Judgements | No
     """
     source.package.check_unchanged()
     place = os.path.realpath(output)
-    inputs = (source.path, source.path.parent) if source.path else ()  # The file may be a link.
+    files = [each.path for each in (source, *source.parts) if each.path]
+    inputs = (*files, *(path.parent for path in files))  # A file may be a link.
     if any(Path(os.path.realpath(path)).is_relative_to(place) for path in inputs):
         raise InputError(f"{output} holds the input, which is never changed. Name another folder.")
     clear_leftovers(output)

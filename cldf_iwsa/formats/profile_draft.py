@@ -4,19 +4,35 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import compress
 from pathlib import Path
 
 from segments import Tokenizer
 
+from ..errors import InputError
 from ..phonetics import sounds
+from ..phonetics.cells import first_form
 from ..phonetics.lookalikes import DIGRAPHS, likely_ipa
 from ..phonetics.segmentation import is_affricate, signs_of_spelling
+from .cldf.segmenter import MAX_CHARACTERS
 from .files.destination import new_file
 from .files.escapes import as_text
 from .files.tables import write_rows
+from .source import Source
 
 _HEADER = ("Grapheme", "IPA", "Frequency", "Codepoints", "Examples", "Note")
 _EXAMPLES = 3
+
+
+def spelt_forms(source: Source, languages: Iterable[str] | None) -> list[str]:
+    """The forms of these languages, as a profile will get them."""
+    wordlist = source.wordlist
+    is_chosen = wordlist.languages.chosen(languages, "language")[wordlist.language]
+    cells = compress(source.forms.cells("form") or [], is_chosen)
+    forms = [form for cell in cells if len(cell) <= MAX_CHARACTERS and (form := first_form(cell))]
+    if not forms:
+        raise InputError(f"{source} has no forms to make a profile from.")
+    return forms
 
 
 def write_draft(forms: Iterable[str], path: Path, force: bool) -> dict[str, str]:

@@ -17,6 +17,8 @@ from ..formats.cldf.derived import derived_from, write_tree_dataset
 from ..formats.files.destination import new_file, new_folder
 from ..formats.output import check_derived
 from ..formats.trees import read_tree
+from typing import Unpack
+from ..options import Reading
 from ..options import (
     ALGORITHMS,
     DEFAULT_BOOTSTRAP,
@@ -98,7 +100,7 @@ class Tree:
         return list(map(self.reference.distance, self.replicates)) if self.reference else []
 
     def summary(self) -> list[str]:
-        lines = [self.description, *self.sample.notes]
+        lines = [self.description, *self.sample.notes, *self.study.source.notes]
         if self.reference:
             matched, names = self.reference.matched, self.sample.language_names
             lines.append(
@@ -157,10 +159,10 @@ def tree(
     synonyms: str = "all",
     doubtful: str = "keep",
     labels: str = "name",
-    profile: FilePath | None = None,
     seed: int = 0,
     threads: int | None = None,
     progress: bool = False,
+    **reading: Unpack[Reading],
 ) -> Tree:
     """A quick distance tree of the languages, with bootstrap support.
 
@@ -169,8 +171,8 @@ def tree(
     bootstrap, seed: how often the concepts are drawn with replacement, and the seed for that.
     reference: a Newick or NEXUS tree, to which the generalised quartet distance is measured.
     outgroup: the languages whose branch takes the root; by default it is the midpoint.
-    cognates: the `inferred` or the `expert` sets; by default, the dataset's CognateTable.
-    partial, profile, threads, progress: as for `detect`; `partial` prefers a table's COGIDS.
+    cognates: the `inferred` or `expert` sets, or a method's; by default, the CognateTable's.
+    partial, threads, progress, reading: as for `detect`; `partial` prefers a table's COGIDS.
     languages, concepts: IDs or names. The two coverages, from 0 to 1, leave out sparse ones.
     loans: marked loans are `missing`, each a `singleton`, or like any word (`keep`).
     synonyms: `all` or the `first`. doubtful: `keep` such judgements, or have them `missing`.
@@ -187,7 +189,7 @@ def tree(
     coding = Coding(languages, concepts, *coverage, loans, synonyms, doubtful, distance, labels)
     workers = Workers(threads, progress)
     nodes = None if reference is None else read_tree(reference)
-    study = Study.open(source, cognates, partial, profile, workers)
+    study = Study.open(source, cognates, partial, workers, **reading)
     sample, forms = form_distances(study, coding)
     taxa, matched = taxa_of(study.source, sample, labels), None
     if nodes:

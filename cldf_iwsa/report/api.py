@@ -13,6 +13,8 @@ from ..cognates.detection import with_sets
 from ..cognates.study import Studied, Study
 from ..formats.files.destination import new_file
 from ..formats.output import check_derived
+from typing import Unpack
+from ..options import Reading
 from ..options import FilePath, Kind
 from ..phylogeny.api import overview
 from .payload import payload
@@ -27,21 +29,21 @@ def write_report(
     *,
     cognates: Kind | None = None,
     partial: bool = False,
-    profile: FilePath | None = None,
     threads: int | None = None,
     progress: bool = False,
     force: bool = False,
+    **reading: Unpack[Reading],
 ) -> Path:
     """Write one HTML page, which works offline, with cognate sets and their evidence.
 
     source: a dataset's path, a pycldf Dataset, a LingPy Wordlist, or what `detect` or `merge` gave.
         If it has no sets, they are inferred for the page.
     output: the new file, which is returned. An existing one is replaced only with `force`.
-    cognates: the `inferred` or the `expert` sets; by default, the dataset's CognateTable.
-    partial, profile, threads, progress: as for `detect`; `partial` prefers a table's COGIDS.
+    cognates: the `inferred` or `expert` sets, or a method's; by default, the CognateTable's.
+    partial, threads, progress, reading: as for `detect`; `partial` prefers a table's COGIDS.
     """
     path = Path(output)
-    given = Study.open(source, cognates, partial, profile, Workers(threads, progress))
+    given = Study.open(source, cognates, partial, Workers(threads, progress), **reading)
     check_derived(given.source, path, False, force)
     study = with_sets(given)
     order, distances, tree = overview(study.wordlist, study.judgements)

@@ -31,7 +31,7 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
     shares[np.ix_(judged, judged)] = 1 - distances
     entries = list_entries(wordlist, judgements, study.traces, comparison.words, np.argsort(order))
     evidence = weigh_entries(entries, comparison, workers)
-    experts = study.find("expert")
+    experts = study.source.optional_experts(study.unwritten)
     disputes = disagreements(entries, experts, comparison) if experts else []
     information = by_segment(wordlist, comparison.words, comparison.information)
     faint, full = np.nanpercentile(information, _SHADING) * 10

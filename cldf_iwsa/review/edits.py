@@ -11,7 +11,7 @@ from ..data.judgements import Judgements
 from ..errors import InputError
 from ..formats.files.tables import Table
 from ..formats.names import find_column, header_key
-from ..formats.sheets.long import read_flat
+from ..formats.sheets.reader import read_sheet
 from .edictor import Line, Unit, lines_of, respell, sets_header
 
 _YES = ("yes", "y", "x", "true", "1")
@@ -36,7 +36,7 @@ class Edited(NamedTuple):
 
 
 def read_edits(study: Study, path: Path) -> Edited:
-    table, _ = read_flat(path)
+    table = read_sheet(path, {"layout": "long"}).table
     if not (find_column(table.header, "check") and find_column(table.header, "id")):
         raise InputError(
             f"{path} has no columns ID and _CHECK, so it is not known to come from this dataset. "
@@ -107,10 +107,11 @@ def _exported(study: Study, table: Table) -> tuple[Judgements, list[Line]]:
 
 
 def _exportable(study: Study) -> Iterator[Judgements]:
-    for kind in (None, "expert", "inferred"):
-        yield study.find(kind) or Judgements.of()
+    yield study.find(None) or Judgements.of()
+    yield study.source.optional_experts(study.unwritten) or Judgements.of()
     if study.found:  # A `Result` shows its alignments, even if it was written without them.
         yield study.aligned
+    yield from map(study.source.without_placeholder, study.source.all_codings())
 
 
 def _plain(cell: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import count as count_from
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
@@ -14,9 +14,9 @@ from ..cognates.study import Studied, Study
 from ..data.judgements import EXPERT, Judgements
 from ..data.wordlist import GAP, Wordlist
 from ..errors import count, some
-from ..formats.cldf.provenance import new_record
+from ..formats.cldf.provenance import REVIEWED, new_record
 from ..formats.names import distinct_identifiers
-from ..options import FilePath
+from ..options import FilePath, Reading
 from .edictor import set_numbers
 from .edits import Edit, Edited, read_edits
 
@@ -49,7 +49,7 @@ class Merged(Study):
         tally = Counter(changes.values())
         confirmed = tally.pop("confirmed", 0)
         description = (
-            f"Reviewed in EDICTOR, where {count(tally.total(), 'set')} changed and "
+            f"{REVIEWED}, where {count(tally.total(), 'set')} changed and "
             f"{confirmed:,} more were confirmed."
         )
         steps = [*before.steps, new_record(description, {})]
@@ -77,15 +77,15 @@ class Merged(Study):
 
 
 def merge(
-    source: Studied, edited: FilePath, *, partial: bool = False, profile: FilePath | None = None
+    source: Studied, edited: FilePath, *, partial: bool = False, **reading: Unpack[Reading]
 ) -> Merged:
     """Take corrections back from EDICTOR. Changed and confirmed sets become expert judgements.
 
     source: the dataset or the `Result` that was exported in the format `edictor`.
     edited: that file, since edited. One from other words or other sets raises `InputError`.
-    partial, profile: as they were for the export.
+    partial, reading: as they were for the export.
     """
-    study = Study.open(source, None, partial, profile)
+    study = Study.open(source, None, partial, **reading)
     with paused_collector():
         return _apply(study, read_edits(study, Path(edited)))
 
