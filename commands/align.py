@@ -49,7 +49,9 @@ def _align_file(args: argparse.Namespace) -> list[str]:
 
     path = Path(args.input)
     if args.cognates or args.keep or cli_util.reading(args):
-        raise InputError(f"--cognates, --keep, --profile and the like are for datasets, not for {path}.")
+        raise InputError(
+            f"--cognates, --keep, --profile and the like are for datasets, not for {path}."
+        )
     check_file(args.output, args.force, [path, _scorer_file(args)])
     file = align_file(read_alignments(path), args.scorer, args.threads)
     write_alignments(args.output, file, args.force)
@@ -62,19 +64,26 @@ def _align_dataset(args: argparse.Namespace) -> list[str]:
     from cldf_iwsa.alignment.sets import align_judgements
     from cldf_iwsa.cognates.study import Study
     from cldf_iwsa.data.wordlist import MAX_SEGMENTS
-    from cldf_iwsa.formats.aligned_table import alignment_cells, is_one_table, write_aligned_table
+    from cldf_iwsa.formats.aligned_table import (
+        alignment_cells,
+        is_one_table,
+        with_aligned_sets,
+        write_aligned_table,
+    )
     from cldf_iwsa.formats.cldf.provenance import new_record
     from cldf_iwsa.formats.files.destination import check_file
+    from cldf_iwsa.formats.joining import open_sources
     from cldf_iwsa.formats.output import check_output, written_lines
 
     workers = Workers(args.threads, progress=True)
-    study = Study.open(args.input, args.cognates, workers=workers, **cli_util.reading(args))
-    source, written = study.source, [f"Wrote {args.output}"]
+    source = open_sources(args.input, **cli_util.reading(args))
+    written = [f"Wrote {args.output}"]
     if is_one_table(source):
         check_file(args.output, args.force, [*source.files, _scorer_file(args)])
+        source = with_aligned_sets(source) if args.keep else source
     else:
         check_output(source, args.output, args.force)
-    given = study.judgements
+    given = source.judgements(args.cognates)
     aligned = align_judgements(source.wordlist, given, workers, args.scorer, args.keep)
     if is_one_table(source):
         cells = alignment_cells(source, given, aligned)

@@ -27,8 +27,8 @@ def register(parser: argparse.ArgumentParser) -> None:
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
     from cldf_iwsa.cognates.detection import detect
-    from cldf_iwsa.formats.output import check_output, written_lines
     from cldf_iwsa.formats.joining import open_sources
+    from cldf_iwsa.formats.output import check_output, written_lines
 
     source = open_sources(args.dataset, args.partial, **cli_util.reading(args))
     output = args.output or Path(f"{source.name}-cognates")

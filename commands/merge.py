@@ -22,8 +22,8 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: argparse.Namespace) -> None:
-    from cldf_iwsa.formats.output import written_lines
     from cldf_iwsa.formats.joining import open_sources
+    from cldf_iwsa.formats.output import written_lines
     from cldf_iwsa.review.merging import merge
 
     source = open_sources(args.dataset, args.partial, **cli_util.reading(args))

@@ -28,7 +28,11 @@ def run(args: argparse.Namespace) -> None:
     check_file(args.output, args.force, source.files)
     forms = spelt_forms(source, args.languages)
     notes = write_draft(forms, args.output, args.force)
-    print(*source.notes, f"Found {count(len(notes), 'grapheme')} in {count(len(forms), 'form')}.", sep="\n")
+    print(
+        *source.notes,
+        f"Found {count(len(notes), 'grapheme')} in {count(len(forms), 'form')}.",
+        sep="\n",
+    )
     if unsure := [repr(grapheme) for grapheme, note in notes.items() if note]:
         print(f"Not IPA, so guessed or left as they are: {listed(unsure)}")
     print(f"Wrote {args.output}. Correct its column IPA, and name it with --profile.")

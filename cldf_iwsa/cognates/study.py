@@ -51,7 +51,9 @@ class Study:
         given: Studied, kind: Kind | None = None, partial: bool = False,
         workers: Workers | None = None, **reading: Unpack[Reading],
     ) -> "Study":  # fmt: skip
-        source = open_sources(given.source if isinstance(given, Study) else given, partial, **reading)
+        source = open_sources(
+            given.source if isinstance(given, Study) else given, partial, **reading
+        )
         if not isinstance(given, Study):
             study = Study(source, workers or Workers(), kind, partial)
         elif kind not in (None, (study := given).kind):

@@ -10,9 +10,9 @@ from ..alignment.sets import align_judgements
 from ..cognates.detection import detect
 from ..formats.cldf import schema
 from ..formats.cldf.cognates import read_judgements
-from ..formats.cldf.slices import slice_cells
 from ..formats.cldf.forms import read_wordlist
 from ..formats.cldf.package import Package
+from ..formats.cldf.slices import slice_cells
 from ..formats.files.tables import Table
 from ..formats.source import Source, open_source
 from ..options import CLUSTERINGS, DEFAULT_METHOD

@@ -18,8 +18,8 @@ from .._compute.parallel import Workers, paused_collector
 from ..data.wordlist import Wordlist
 from ..errors import InputError
 from ..options import CLUSTERINGS, DEFAULT_METHOD, METHODS, Options
-from . import tokens
 from ..phonetics.asjp import from_asjp
+from . import tokens
 from .analysis import Analysis, lingpy_ids
 from .columns import column
 from .pairwise import TokenAligner

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from .._compute.parallel import Workers
 from ..cognates.study import Studied, Study
 from ..errors import InputError, check_choice
 from ..formats.output import check_derived
-from typing import Unpack
-from ..options import Reading
-from ..options import Coding, FilePath, Kind
+from ..options import Coding, FilePath, Kind, Reading
 from . import graphml, matrices, tables, tools
 from .job import Export, Job
 

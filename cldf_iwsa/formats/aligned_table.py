@@ -6,15 +6,17 @@ from pathlib import Path
 
 from ..data.judgements import Judgements, Slice
 from ..data.traces import trace
+from ..data.wordlist import GAP
 from ..errors import InputError
 from ..phonetics.sounds import is_boundary
+from .cldf.labels import SETS_OF_FORMS, SETS_OF_MORPHEMES
 from .files.destination import new_file
 from .files.tables import write_rows
-from .names import find_column
+from .names import find_column, header_key
 from .sheets.headers import column_for
 from .sheets.reader import WORKBOOKS, read_sheet
 from .sheets.splitting import split_cells
-from .source import Source
+from .source import Source, open_source
 
 
 def is_one_table(source: Source) -> bool:
@@ -28,7 +30,7 @@ def write_aligned_table(source: Source, cells: Sequence[str], path: Path, force:
     if path.suffix.lower() in WORKBOOKS:
         raise InputError(f"{path}: the table is written as text. Name a .tsv or .csv file.")
     sheet = split_cells(read_sheet(source.path, source.reading), source.reading)
-    table, notes, wordlist = sheet.table, sheet.comments, source.wordlist
+    table, notes = sheet.table, sheet.comments
     with_forms = set(source.forms.table.numbers)
 
     def fill(header: str, cells: Sequence[str]) -> None:
@@ -61,7 +63,26 @@ def _line(cells: Sequence[str]) -> str:
     )
 
 
-def stored_alignments(source: Source) -> list[str]:
+def with_aligned_sets(source: Source) -> Source:
+    """Of a table's COGID and COGIDS, the one whose sets its ALIGNMENT aligns."""
+    keys = set(map(header_key, source.forms.table.header))
+    if keys.isdisjoint(SETS_OF_FORMS) or keys.isdisjoint(SETS_OF_MORPHEMES):
+        return source
+    assert source.path
+    return min(source, open_source(source.path, True, **source.reading), key=_ragged_forms)
+
+
+def _ragged_forms(source: Source) -> int:
+    """How many forms are in a set whose stored rows differ in length, or all have the same gap."""
+    found, ragged = source.find_judgements() or Judgements.of(), set()
+    for rows in found.rows_of_sets.values():
+        cells = [found.alignment[row].split() for row in rows if found.alignment[row]]
+        if len(set(map(len, cells))) > 1 or (GAP,) * len(cells) in zip(*cells, strict=True):
+            ragged.update(found.form[rows].tolist())
+    return len(ragged)
+
+
+def _stored_alignments(source: Source) -> list[str]:
     table = source.forms.table
     header = find_column(table.header, "alignment")
     return table.column(header) if header else [""] * len(table.rows)
@@ -69,7 +90,7 @@ def stored_alignments(source: Source) -> list[str]:
 
 def alignment_cells(source: Source, given: Judgements, aligned: Judgements) -> list[str]:
     """For each form, its stored alignment with each stretch that has a new one replaced."""
-    cells, parts_of = stored_alignments(source), defaultdict[int, dict[Slice, str]](dict)
+    cells, parts_of = _stored_alignments(source), defaultdict[int, dict[Slice, str]](dict)
     stale = {form for form, cell in enumerate(cells) if not cell}
     rows = zip(given.form.tolist(), given.slice, given.alignment, aligned.alignment, strict=True)
     for form, part, old, new in rows:

@@ -91,7 +91,10 @@ def _join(sources: list[Source], reading: Reading) -> Source:
     for name, source in zip(names, sources, strict=True):
         package.attached |= {f"{name}/{u}": p for u, p in documents(source.package).items()}
         notes += (f"{name}: {note}" for note in source.notes)
-        roles = ((str(t.url), str(t.common_props.get("dc:conformsTo"))) for t in source.package.dataset.tables)
+        roles = (
+            (str(t.url), str(t.common_props.get("dc:conformsTo")))
+            for t in source.package.dataset.tables
+        )
         joined = ("FormTable", "LanguageTable", "ParameterTable", "CognateTable")
         if others := [url for url, role in roles if not role.endswith(joined)]:
             notes.append(f"{name}: Tables that were not joined: {listed(others)}.")
@@ -112,7 +115,9 @@ def _columns(source: Source, name: str, concept_ids: list[str]) -> tuple[Columns
         credits["ID"] = [f"{name}-{id_}" for id_ in credits["ID"]]
         origins = [f"{name}-{id_}" for id_ in forms["Contribution_ID"]]
     else:
-        credits = {column: [str(package.properties.get(key, ""))] for column, key in _CREDITS.items()}
+        credits = {
+            column: [str(package.properties.get(key, ""))] for column, key in _CREDITS.items()
+        }
         credits, origins = {"ID": [name], **credits}, [name] * len(wordlist)
         credits["Name"] = [credits["Name"][0] or source.name]
     forms |= {

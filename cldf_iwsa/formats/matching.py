@@ -16,10 +16,13 @@ class _Concept(NamedTuple):
     gloss: str  # Concepticon's
 
 
-def match_concepts(sources: Sequence[Source], names: Sequence[str]) -> tuple[list[list[str]], list[str]]:
+def match_concepts(
+    sources: Sequence[Source], names: Sequence[str]
+) -> tuple[list[list[str]], list[str]]:
     """For each dataset's concepts, their IDs once joined; and how many matched."""
     joined: list[_Concept] = []
-    places, notes = [], []
+    places: list[list[int]] = []
+    notes = []
     for source, name in zip(sources, names, strict=True):
         own = _concepts(source)
         found = _matches(own, joined)
@@ -29,13 +32,16 @@ def match_concepts(sources: Sequence[Source], names: Sequence[str]) -> tuple[lis
             notes.append(
                 f"Matched {len(found):,} of {count(len(own), 'concept')} of {name}: {by_id:,} by "
                 f"Concepticon ID and {len(found) - by_id:,} by name."
-                + f" Not matched: {left}." * bool(left)
+                + f" Not matched: {left}."
+                * bool(left)
             )
         for index, concept in enumerate(own):
             if found.setdefault(index, len(joined)) == len(joined):
                 joined.append(concept)
             elif not joined[found[index]].concepticon:
-                joined[found[index]] = joined[found[index]]._replace(concepticon=concept.concepticon)
+                joined[found[index]] = joined[found[index]]._replace(
+                    concepticon=concept.concepticon
+                )
         places.append([found[index] for index in range(len(own))])
     spread = Counter(place for each in places for place in each)
     for source, each in zip(sources, places, strict=True):
@@ -87,7 +93,9 @@ def _concepts(source: Source) -> list[_Concept]:
     catalogue = source.wordlist.concepts
     numbers = _column(source, "concepticonReference", "concepticonid", "concepticon")
     glosses = _column(source, "Concepticon_Gloss", "concepticongloss")
-    numbers = {id_: n.rpartition("/")[2].removesuffix(".0").lstrip("0") for id_, n in numbers.items()}
+    numbers = {
+        id_: n.rpartition("/")[2].removesuffix(".0").lstrip("0") for id_, n in numbers.items()
+    }
     return [
         _Concept(id_, name, number * number.isdigit(), glosses.get(id_, ""))
         for id_, name in zip(catalogue.ids, catalogue.names, strict=True)

@@ -113,14 +113,14 @@ class Source:
         return found if found is None or as_written else self.without_placeholder(found)
 
     def _default_coding(self) -> Judgements | None:
-        first, *others = next(filter(None, map(self.codings, judgement_tables(self.package))), [None])
-        if first and others:
+        for first, *others in filter(None, map(self.codings, judgement_tables(self.package))):
             note = (
-                f"Took the {first.method[0]} sets, and not those of {listed(_methods(others))}. "
-                "--cognates chooses."
+                f"Took the {first.method[0]} sets; --cognates can name {listed(_methods(others))}."
             )
-            self.notes.extend({note}.difference(self.notes))
-        return first
+            if others and note not in self.notes:
+                self.notes.append(note)
+            return first
+        return None
 
     def judgements(self, kind: Kind | None = None, as_written: bool = False) -> Judgements:
         found = self.find_judgements(kind, as_written)
@@ -169,8 +169,8 @@ def open_source(given: Readable, partial: bool = False, **reading: Unpack[Readin
     """
     for name, value in reading.items():
         check_choice(name, Reading.__annotations__, "option")
-        is_open = isinstance(given, Source)
-        if is_open and value and Path(str(value)) != Path(str(given.reading.get(name))):
+        used = given.reading.get(name) if isinstance(given, Source) else value
+        if value and Path(str(value)) != Path(str(used)):
             raise InputError(f"These words are read already. Give the {name} to `detect`.")
     if isinstance(given, Source):
         return given
@@ -185,7 +185,9 @@ def open_source(given: Readable, partial: bool = False, **reading: Unpack[Readin
             path = dataset_file(given, reading.get("entry_point"))
             package = _open_file(path, partial, reading)
         elif hasattr(given, "header") and hasattr(given, "iter_rows"):
-            package = long.as_package(split_cells(Sheet(long.lingpy_table(given)), reading), partial)
+            package = long.as_package(
+                split_cells(Sheet(long.lingpy_table(given)), reading), partial
+            )
         else:
             raise TypeError(
                 f"Expected a path, a pycldf Dataset or a LingPy Wordlist, not {type(given)}."

@@ -169,7 +169,9 @@ def _parse_aliased(text: str) -> list[Sound]:
     if not (unknown or "!" in text or "<" in text):
         return sounds
     # A capital is known only in the graphemes that are listed: `Sch` is a spelling.
-    letters = (_clts().get(c, c) if c in unknown and not c.isascii() else c for c in normalise(text))
+    letters = (
+        _clts().get(c, c) if c in unknown and not c.isascii() else c for c in normalise(text)
+    )
     usual = _clts().get(text) or _clts().get(unicodedata.normalize("NFD", text)) or "".join(letters)
     return _parse_part(normalise(usual))
 

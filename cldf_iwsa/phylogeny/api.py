@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
@@ -17,8 +18,6 @@ from ..formats.cldf.derived import derived_from, write_tree_dataset
 from ..formats.files.destination import new_file, new_folder
 from ..formats.output import check_derived
 from ..formats.trees import read_tree
-from typing import Unpack
-from ..options import Reading
 from ..options import (
     ALGORITHMS,
     DEFAULT_BOOTSTRAP,
@@ -26,6 +25,7 @@ from ..options import (
     Coding,
     FilePath,
     Kind,
+    Reading,
     as_names,
     tree_format,
 )

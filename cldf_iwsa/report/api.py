@@ -6,16 +6,14 @@ from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, Unpack
 
 from .._compute.parallel import Workers, paused_collector
 from ..cognates.detection import with_sets
 from ..cognates.study import Studied, Study
 from ..formats.files.destination import new_file
 from ..formats.output import check_derived
-from typing import Unpack
-from ..options import Reading
-from ..options import FilePath, Kind
+from ..options import FilePath, Kind, Reading
 from ..phylogeny.api import overview
 from .payload import payload
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import csvw
 import numpy as np
 
-from ...data.judgements import COLUMNS, EXPERT, Judgements
+from ...data.judgements import COLUMNS, EXPERT, Judgements, Slice
 from ...data.wordlist import Wordlist
 from ..names import distinct_identifiers
 from . import schema
@@ -23,6 +23,7 @@ COGNATE_COLUMNS = [
     schema.column("Form_ID", "formReference", required=True),
     *(schema.column(each.header, each.term, **each.csvw) for each in COLUMNS.values()),
 ]
+_Item = TypeVar("_Item")
 _TYPED = re.compile("[,;?]")
 
 
@@ -107,17 +108,17 @@ def read_judgements(
 ) -> Read:
     """One judgement for each form and set that a row names. Faulty rows are left out."""
     rows, sets, doubtful = _sets(table, table.table is forms.table)
-    faults: dict[int, str] = {}
-    if table.table is forms.table:
-        form, slices, notes = rows, [()] * len(rows), []
-    else:
+    form, notes = rows, list[str]()
+    slices: list[Slice | str] = [()] * len(rows)
+    if table.table is not forms.table:
+        faults: dict[int, str] = {}
         kept, form = _forms(package, table, rows, wordlist, faults)
         found, notes = read_slices(table, [rows[n] for n in kept], form, forms, wordlist)
         faults |= {rows[n]: s for n, s in zip(kept, found, strict=True) if isinstance(s, str)}
         table.report(faults, len(set(rows)))
         good = [place for place, each in enumerate(found) if not isinstance(each, str)]
-        form, slices, kept = ([each[n] for n in good] for each in (form, found, kept))
-        rows, sets, doubtful = ([each[n] for n in kept] for each in (rows, sets, doubtful))
+        form, slices, kept = _at(good, form), _at(good, found), _at(good, kept)
+        rows, sets, doubtful = _at(kept, rows), _at(kept, sets), _at(kept, doubtful)
     columns: dict[str, Any] = {"cognateset": sets, "slice": slices}
     for name, column in COLUMNS.items():
         term = column.term or column.header
@@ -128,6 +129,10 @@ def read_judgements(
             columns[name] = list(map(column.parse, map(cells.__getitem__, rows)))
     columns["doubt"] = np.logical_or(columns.get("doubt", False), doubtful)
     return Read(Judgements.of(form, **columns), rows, notes)
+
+
+def _at(places: list[int], items: list[_Item]) -> list[_Item]:
+    return list(map(items.__getitem__, places))
 
 
 def _term_of_sets(table: Component) -> str:

@@ -51,7 +51,9 @@ def labels_by_part(cells: Sequence[str], by_morpheme: bool) -> list[list[list[La
 
 def _code(text: str) -> Label | None:
     match = _CODE.fullmatch(text) if len(text) < _MAX_CHARACTERS else None
-    return match and Label(match[3] or match[4], bool((match[1] + match[5]).strip()), bool(match[2]))
+    return match and Label(
+        match[3] or match[4], bool((match[1] + match[5]).strip()), bool(match[2])
+    )
 
 
 def _labels(cell: str, alone: set[str]) -> list[Label]:

@@ -61,7 +61,9 @@ class Component:
             cells = ["" if cell in nulls else cell for cell in cells]
         datatype = column.inherit("datatype")
         if datatype and datatype.base != "string":
-            spelt = {cell: _plain(column, cell) for cell in set(cells) if not _is_plain(cell, datatype)}
+            spelt = {
+                cell: _plain(column, cell) for cell in set(cells) if not _is_plain(cell, datatype)
+            }
             cells = [spelt.get(cell, cell) for cell in cells] if spelt else cells
         return cells
 
@@ -76,7 +78,9 @@ class Component:
 
     def foreign_key(self, term: str) -> csvw.ForeignKey | None:
         column, keys = self.declared(term), self.spec.tableSchema.foreignKeys
-        return next((key for key in keys if column and column.header in key.columnReference), None)
+        return next(
+            (key for key in keys if column and column.header in (key.columnReference or ())), None
+        )
 
     def first_items(self, term: str) -> list[str] | None:
         """As `cells`, but a list gives its first item."""
@@ -98,7 +102,9 @@ class Component:
         if not (column and separator):
             return list(range(len(cells))), cells
         nulls, lists = column.inherit_null(), (c.split(separator) for c in self.cells(term) or ())
-        pairs = [(r, i.strip()) for r, each in enumerate(lists) for i in each if i and i not in nulls]
+        pairs = [
+            (r, i.strip()) for r, each in enumerate(lists) for i in each if i and i not in nulls
+        ]
         return [row for row, _ in pairs], [item for _, item in pairs]
 
     def separator(self, term: str) -> str | None:
@@ -271,7 +277,7 @@ class Package:
         key, other = rows.foreign_key(term), self.component(target)
         if not (key and other and str(key.reference.resource) == str(other.spec.url)):
             return values
-        pairs = dict(zip(key.columnReference, key.reference.columnReference, strict=False))
+        pairs = dict(zip(key.columnReference, key.reference.columnReference or (), strict=False))
         own = rows.declared(term)
         column = other.spec.tableSchema.get_column(pairs.get(own.header if own else "", ""))
         keys = other.cells_of(column) if column and column is not other.declared("id") else None
@@ -293,7 +299,9 @@ def _plain(column: csvw.Column, cell: str) -> str:
 
     with suppress(ValueError, ArithmeticError, TypeError):  # Then the text is all that there is.
         value = column.read(cell)
-        items = [each for each in (value if isinstance(value, list) else [value]) if each is not None]
+        items = [
+            each for each in (value if isinstance(value, list) else [value]) if each is not None
+        ]
         if all(isinstance(each, str | int | float | Decimal) for each in items):
             return (column.inherit("separator") or "").join(map(text, items))
     return cell

@@ -41,14 +41,14 @@ def read_slices(
     unit = "morphemes" if counts_morphemes else "segments"
     segment_cells, separator = forms.raw_cells("segments"), forms.separator("segments") or " "
     slices: list[Slice | str] = []
-    for row, each, f in zip(rows, numbers, form, strict=True):
+    for row, given, f in zip(rows, numbers, form, strict=True):
         items = morphemes[f] if counts_morphemes else listed_items(segment_cells[f], separator)
-        if each is None:
+        if given is None:
             slices.append(f"{cells[row][:40]!r} is not a slice such as 1:3.")
-        elif wordlist.offsets[f] == wordlist.offsets[f + 1] or not (items and each):
+        elif wordlist.offsets[f] == wordlist.offsets[f + 1] or not (items and given):
             slices.append(())  # The form's cell may hold a null, such as `?`.
-        elif base <= min(each) and max(each) - base < len(items):
-            slices.append(tuple(position for n in each for position in items[n - base]))
+        elif base <= min(given) and max(given) - base < len(items):
+            slices.append(tuple(position for n in given for position in items[n - base]))
         else:
             slices.append(f"{cells[row]!r} lies outside the form, which has {len(items)} {unit}.")
     note = f"Took the slices in {table.spec.url} to count {unit}, from {base}."

@@ -33,7 +33,8 @@ def spec() -> schema.Json:
 
 def cognate_table(forms: Table, comments: list[str], partial: bool) -> Table:
     """One coding for the experts' column, and one for each column that a program wrote."""
-    rows, numbers = [], []
+    rows: list[list[str]] = []
+    numbers = []
     aligned = find_column(forms.header, "alignment") if "Segments" in forms.header else None
     ids, blank = forms.column("ID"), [""] * len(forms.rows)
     for method, by_morpheme, labels in _codings(forms, comments, partial):

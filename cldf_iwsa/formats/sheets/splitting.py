@@ -8,9 +8,9 @@ from itertools import count as count_from
 from ...errors import count
 from ...options import Reading
 from ...phonetics.cells import forms_in
+from ..cldf.labels import SETS_OF_FORMS, SETS_OF_MORPHEMES
 from ..cldf.segmenter import MAX_CHARACTERS, WHOLE_CELL, spelling_signs
 from ..names import find_column, header_key
-from ..cldf.labels import SETS_OF_FORMS, SETS_OF_MORPHEMES
 from .headers import column_for
 from .sheet import Sheet
 
@@ -55,8 +55,9 @@ def split_cells(sheet: Sheet, reading: Reading) -> Sheet:
             sets = sets if len(sets) == len(forms) else [row[column]] + [""] * len(forms)
             for copy, set_ in zip(copies, sets, strict=False):
                 copy[column] = set_
-        for copy in copies[1:] if id_ else ():
-            copy[table.header.index(id_)] = new_id(row[table.header.index(id_)].strip())
+        if id_:
+            for copy in copies[1:]:
+                copy[table.header.index(id_)] = new_id(row[table.header.index(id_)].strip())
         rows += copies
         numbers += [number] * len(copies)
     table.rows, table.numbers = rows, numbers

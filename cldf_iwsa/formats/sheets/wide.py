@@ -81,7 +81,9 @@ def melt(name: str, rows: list[list[str]], layout: str | None) -> Sheet:
     ]
     titles = [header[place] or f"column {place + 1}" for place in rest]
     notes += [f"Columns not read as words: {listed(titles)}."] * bool(rest)
-    notes += [f"Rows without a name or without words, kept as comments: {listed(asides)}."] * bool(asides)
+    notes += [f"Rows without a name or without words, kept as comments: {listed(asides)}."] * bool(
+        asides
+    )
     about = Table(name, titles, [[row[p] for p in rest] for row in table.rows], table.numbers)
     return Sheet(found, comments, notes, {_ROWS_ARE[layout]: about})
 
@@ -120,7 +122,9 @@ def _holds_text(cells: list[str]) -> bool:
     return len(texts) - sum(map(is_placeholder, texts)) > sum(map(bool, cells)) - len(texts)
 
 
-def _label_column(header: list[str], texts: list[int], layout: str | None) -> tuple[int, str | None]:
+def _label_column(
+    header: list[str], texts: list[int], layout: str | None
+) -> tuple[int, str | None]:
     """The column that names the rows, and the layout that its header suggests."""
     keys = {place: _corner_key(header[place]) for place in texts[:4] + texts[-1:]}
     named = [p for p, key in keys.items() if key in _LABELS and layout in (None, _LABELS[key])]
