@@ -23,6 +23,7 @@ from . import tokens
 from .analysis import Analysis, lingpy_ids
 from .columns import column
 from .pairwise import TokenAligner
+from .reading import placeholders, refuse_asjp
 from .scorers import LazyScorer, Matrix, learnt_table, rounded_matrix
 from .table import CONCEPT_IDS, TOKENISED, LazyLexStat, TableSource
 
@@ -196,7 +197,7 @@ class LexStat(LazyLexStat):
         forms = column(self, self._segments)
         if self._is_asjp:
             return list(map(from_asjp, forms))
-        return list(map(tokens.with_affricates, forms)) if TOKENISED in self._meta else forms
+        return list(map(tokens.recut, forms)) if TOKENISED in self._meta else forms
 
     def _wordlist(self, segments: Sequence[Sequence[str]]) -> Wordlist:
         concepts = column(self, self._row_name)
@@ -204,7 +205,12 @@ class LexStat(LazyLexStat):
             concepts = list(zip(concepts, column(self, ids), strict=True))
         languages = column(self, self._col_name)
         keys = list(map(str, self._data))
-        return Wordlist.from_columns(keys, languages, map(str, concepts), segments)
+        left_out = placeholders(column(self, self._segments))
+        wordlist = Wordlist.from_columns(
+            keys, languages, map(str, concepts), segments, left_out=left_out
+        )
+        refuse_asjp(wordlist)
+        return wordlist
 
     def _analysis(self, method: str) -> Analysis:
         if (method, None) not in self._analyses:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
 import lingpy
@@ -26,11 +28,13 @@ from .columns import (
     with_numbers_as_text,
     word_pairs,
 )
+from .reading import is_misread, write_as_read
 from .scorers import LazyScorer, class_matrix, scorer_block
 
 # Keys of `_meta`, which LingPy hands on to tables made from this one, and files with `ignore=[]`.
 CONCEPT_IDS = "concept_ids_in"
 TOKENISED = "tokenised_by"
+_HOW_TO_READ = ("row", "col", "conf", "segments", "transcription", "tokenize")
 _REMEMBERED_PAIRS = 1 << 16
 _COLUMNS = ("numbers", "classes", "prostrings", "weights", "sonars", "langid", "duplicates")
 
@@ -139,7 +143,7 @@ class LazyLexStat(lingpy.LexStat):
             source = os.fspath(EXAMPLE if is_example else source)
         elif isinstance(source, dict):  # LingPy would add its columns to the caller's rows.
             source = {k: list(v) if str(k).isnumeric() else v for k, v in source.items()}
-        lingpy.Wordlist.__init__(self, source, settings["row"], settings["col"], settings["conf"])
+        self._load_rows(source, settings)
         if is_example:
             self.filename = "example"  # Output goes by this name, and not into the package.
         if self._segments in self.header:
@@ -153,6 +157,34 @@ class LazyLexStat(lingpy.LexStat):
         self.add_entries(self._segments, self._transcription, settings["tokenize"], **options)
         if settings["tokenize"] is lingpy.ipa2tokens:
             self._meta[TOKENISED] = "ipa2tokens"
+
+    def _load_rows(self, source: Any, settings: Mapping[str, Any]) -> None:
+        """As LingPy does. Where that fails or misleads, as our commands do."""
+        load = partial(
+            lingpy.Wordlist.__init__,
+            self,
+            row=settings["row"],
+            col=settings["col"],
+            conf=settings["conf"],
+        )
+        usual = _default_settings()
+        is_usual = rcParams["basic_orthography"] != "asjp" and all(
+            settings[name] == usual[name] for name in _HOW_TO_READ
+        )
+        try:
+            load(source)
+        except Exception:  # LingPy raises errors of many kinds for a file of another layout.
+            if not (is_usual and isinstance(source, str) and Path(source).is_file()):
+                raise
+            given, name, meta = source, source, {}
+        else:
+            if not (is_usual and is_misread(self)):
+                return
+            given, name, meta = self, self.filename, self._meta
+        with TemporaryDirectory() as folder:
+            write_as_read(given, path := Path(folder, "words.tsv"))
+            load(str(path))
+        self.filename, self._meta = name, {**self._meta, **meta}
 
     def _check(self, settings: Mapping[str, Any]) -> None:
         """Log the rows with unknown tokens, and go on without them if the user agrees."""

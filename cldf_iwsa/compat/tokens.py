@@ -3,28 +3,32 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
+from unicodedata import normalize
 
 from lingpy.sequence.sound_classes import tokens2morphemes
 
 from ..phonetics.segmentation import segment_ipa
-from ..phonetics.sounds import is_boundary
+from ..phonetics.sounds import is_boundary, is_mark
 
 Slices = list[tuple[int, int]]
 
 
-def with_affricates(tokens: Sequence[str]) -> list[str]:
-    """LingPy cuts an untied `ts` in two, and our commands do not: join them, and leave a blank."""
+def recut(tokens: Sequence[str]) -> list[str]:
+    """As our commands cut: LingPy's `t s` becomes `ts` and a blank, and its `aᵐ b` is `a ᵐb`."""
     segments = list(tokens)
     for place in range(1, len(segments)):
-        if _is_one_segment(segments[place - 1], segments[place]):
-            segments[place - 1 : place + 1] = segments[place - 1] + segments[place], ""
+        segments[place - 1 : place + 1] = _recut_pair(segments[place - 1], segments[place])
     return segments
 
 
 @cache
-def _is_one_segment(first: str, second: str) -> bool:
-    both = first + second
-    return len(segment_ipa(both)) < len(segment_ipa(first)) + len(segment_ipa(second))
+def _recut_pair(first: str, second: str) -> tuple[str, str]:
+    both = segment_ipa(first + second)
+    if len(both) < len(segment_ipa(first)) + len(segment_ipa(second)):
+        return first + second, ""
+    if first[1:] and is_mark(first[-1]) and both[-1:] == [normalize("NFC", first[-1] + second)]:
+        return first[:-1], first[-1] + second
+    return first, second
 
 
 def morpheme_slices(tokens: Sequence[str], split_on_tones: bool) -> Slices:

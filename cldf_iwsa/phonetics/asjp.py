@@ -1,7 +1,7 @@
 """The ASCII code of the Automated Similarity Judgment Program (Brown et al. 2008)."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from . import sounds
 
@@ -18,7 +18,12 @@ _CODE = re.compile(f"[{re.escape(''.join(sounds.ASJP_CLASSES) + MARKS)}4% +_-]+"
 _SEGMENT = re.compile(r'(?:[^ ~$%*"][*"]*){3}\$[*"]*|(?:[^ ~$%*"][*"]*){2}~[*"]*|[^~$%*"][*"]*')
 # What is neither a name's capital nor the number of a tone.
 _TELLING = re.compile(r"\S[ESZCTNLGX]|[78]|^[45][a-z]|^[^aeiouE]+3")
-SIGNS = frozenset("ESZCTNLGX34578")
+_SIGNS = frozenset("ESZCTNLGX34578")
+
+
+def has_signs(segments: Iterable[str]) -> bool:
+    """A quick test, which spares most wordlists in IPA a look at each form."""
+    return any(each.isascii() and not _SIGNS.isdisjoint(each) for each in segments)
 
 
 def from_asjp(tokens: Sequence[str]) -> list[str]:

@@ -8,28 +8,37 @@ _WORDS_FOR_NOTHING = (
     *("n/a", "#n/a", "n.a.", "n.a", "n.d.", "n/d", "no data", "nodata", "no entry", "no form"),
     *("no word", "no term", "no answer", "no response", "no equivalent", "not attested", "tbd"),
     *("unattested", "not found", "not known", "not given", "not recorded", "not elicited"),
-    *("not available", "not applicable", "unknown", "missing", "xx", "xxx", "#value!", "#ref!"),
-    *("#name?", "#div/0!", "#null!", "#num!"),
+    *("not available", "not applicable", "unknown", "missing", "xx", "xxx", "n.d"),
 )
 # R, pandas and databases write the first few; in lower case they are words of some language.
 NO_FORM = frozenset({"NA", "<NA>", "NaN", "NULL", "None", "Ø"}).union(
     *(map(case, _WORDS_FOR_NOTHING) for case in (str.lower, str.upper, str.title, str.capitalize))
 )
+# Each language of a spreadsheet program has its own names for #REF! and #N/A.
+_ERROR = re.compile(r"#[A-ZА-Я¡¿/0]+[!?]?|#\w+[!?]")
 _LETTER = re.compile(r"[^\W\d_]")
 _SEPARATORS = ",;/~\n，；、～"
-_BRACKETS = dict(zip("([{<（【⟨“«", ")]}>）】⟩”»", strict=True))
-_SIGN = re.compile("[" + re.escape("".join([_SEPARATORS, *_BRACKETS, "\"'‘„"])) + "]")
+_BRACKETS = dict(zip("([{<（【⟨“«‹", ")]}>）】⟩”»›", strict=True))
+_SIGN = re.compile("[" + re.escape("".join([_SEPARATORS, *_BRACKETS, ".\"'‘„”`"])) + "]")
 _NOT_APPLICABLE = re.compile(r"(?<!\w)#?n/a(?!\w)", re.IGNORECASE)
 # An apostrophe also marks stress and ejectives, so it quotes only words that stand apart.
 _QUOTED = re.compile(
-    r"""„[^“”]*[“”]|(?<!\S)‘.+?’(?!\w)|(?<=[^\s,;/~])\s+['‘’].+?['’](?!\w)|^'[a-z ]+'(?=\s+\w)"""
+    r"""(?<![^\s,;])[„”][^“”]*[“”]|(?<!\S)[‘`].+?['’](?!\w)|(?<=[^\s,;/~])\s+['’].+?['’](?!\w)"""
+    r"|^'[a-z ]+'(?=\s+\w)"
 )
+_LABEL = re.compile(r"(?<!\S)(?:\d|sg|pl|masc|fem|cf)\.(?!\S)")
 _DOUBLY_QUOTED = re.compile(r'"[^"]*"')
 _PHONETIC = re.compile(r"\[([^][]+)]")
 
 
 def is_placeholder(text: str) -> bool:
-    return text in NO_FORM or not _LETTER.search(text)
+    tidy = " ".join(text.split()).removesuffix(".")
+    return (
+        text in NO_FORM
+        or tidy in NO_FORM
+        or not _LETTER.search(text)
+        or bool(_ERROR.fullmatch(text))
+    )
 
 
 def forms_in(cell: str, letters: str = "") -> tuple[list[str], bool]:
@@ -39,6 +48,7 @@ def forms_in(cell: str, letters: str = "") -> tuple[list[str], bool]:
     if not _SIGN.search(cell):
         return [cell], False
     unquoted = _QUOTED.sub(" ", cell if '"' in letters else _DOUBLY_QUOTED.sub(" ", cell))
+    unquoted = _LABEL.sub("\n", unquoted)
     separators = "".join(each for each in _SEPARATORS if each not in letters)
     brackets = {start: end for start, end in _BRACKETS.items() if start not in letters}
     forms, has_notes = [], unquoted != cell

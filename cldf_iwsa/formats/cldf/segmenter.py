@@ -145,9 +145,8 @@ class Segmenter:
         """The forms of the languages that are, or look like, ASJP."""
         wordlist, is_declared = self.wordlist, self._reading.get("asjp")
         texts, column = dict(self._unsegmented), self.forms.declared("segments")
-        has_signs = (e.isascii() and not asjp.SIGNS.isdisjoint(e) for e in wordlist.segment_types)
         is_converted = column and CONVERTED.items() <= column.common_props.items()
-        if (is_declared or any(has_signs)) and not is_converted:
+        if (is_declared or asjp.has_signs(wordlist.segment_types)) and not is_converted:
             rows = np.flatnonzero(np.diff(wordlist.offsets)).tolist()
             texts |= {row: "".join(wordlist.segments_of(row)) for row in rows}
         languages = self._by_language(texts)
@@ -163,7 +162,7 @@ class Segmenter:
         self.notes.append(f"Forms read as ASJP: {len(texts):,}.")
 
     def _space_segments(self) -> None:
-        """Segment the Segments that hold whole words: all of a language's, or one here and there."""
+        """Segment the Segments that hold whole words: all of a language's, or a few."""
         wordlist, types = self.wordlist, self.wordlist.segment_types
         sizes = np.array(list(map(segmentation.word_size, types)), int)
         if not sizes.any():

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ...data.judgements import Slice
 from ...data.morphemes import marked_morphemes, syllables
 from ...data.wordlist import MAX_SEGMENTS, Wordlist
+from ...errors import count
 from ...phonetics.sounds import is_boundary
 from .package import Component, is_ours
 
@@ -38,7 +39,7 @@ def read_slices(
         if max(each) - base >= len(morphemes[f]):
             morphemes[f] = syllables(wordlist.segments_of(f))
 
-    unit = "morphemes" if counts_morphemes else "segments"
+    unit = "morpheme" if counts_morphemes else "segment"
     segment_cells, separator = forms.raw_cells("segments"), forms.separator("segments") or " "
     slices: list[Slice | str] = []
     for row, given, f in zip(rows, numbers, form, strict=True):
@@ -50,8 +51,10 @@ def read_slices(
         elif base <= min(given) and max(given) - base < len(items):
             slices.append(tuple(position for n in given for position in items[n - base]))
         else:
-            slices.append(f"{cells[row]!r} lies outside the form, which has {len(items)} {unit}.")
-    note = f"Took the slices in {table.spec.url} to count {unit}, from {base}."
+            slices.append(
+                f"{cells[row]!r} lies outside the form, which has {count(len(items), unit)}."
+            )
+    note = f"Took the slices in {table.spec.url} to count {unit}s, from {base}."
     return slices, [] if is_known or by_index and base else [note]
 
 

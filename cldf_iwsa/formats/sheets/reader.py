@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import accumulate
 from pathlib import Path
 
 from ...errors import InputError, check_choice, listed
@@ -19,7 +20,7 @@ _LINES_BEFORE_HEADER = 10_000
 _LINE_END = re.compile(r"\r\n|\r|\n")
 # LingPy keeps scorers, trees and other data between such tags.
 _TAG = re.compile(r"^<(/?)(\w+)(?: [^>\t\n]*)?>[ \t\r]*$", re.MULTILINE)
-_FEWEST_CONCEPTS_IN_A_ROW = 12
+_KEYS = ("Language_ID", "Parameter_ID")
 
 
 def read_sheet(path: Path, reading: Reading) -> Sheet:
@@ -85,7 +86,7 @@ def _is_header(cells: list[str]) -> bool:
     if len(cells) < 2 or cells[0].startswith(("# ", "@")):
         return False
     keys = set(map(header_key, set(cells)))
-    return all(keys.intersection(HEADERS[name]) for name in ("Language_ID", "Parameter_ID"))
+    return all(keys.intersection(HEADERS[name]) for name in _KEYS)
 
 
 def _start_of_cells(lines: list[str]) -> tuple[int, str]:
@@ -113,12 +114,11 @@ def _from_rows(name: str, rows: list[list[str]], separator: str, layout: str | N
 
 def _is_wide(header: list[str], *rows: list[str]) -> bool:
     """Whether it has a language in each row, and `meaning` is only one of its many concepts."""
-    if len(header) < _FEWEST_CONCEPTS_IN_A_ROW or column_for(header, "Segments"):
+    language, gloss = (header.index(column_for(header, role) or "") for role in _KEYS)
+    if gloss < language + 4 or column_for(header, "Segments"):
         return False
-    language = header.index(column_for(header, "Language_ID") or "")
-    cells = [row[language] for row in rows if row[language:] and row[language].strip()]
-    glosses = header.index(column_for(header, "Parameter_ID") or "")
-    return len(set(cells)) == len(cells) > 1 and glosses > language + 3
+    pairs = [(row[language], row[gloss]) for row in rows if row[gloss:] and row[language].strip()]
+    return len(dict(pairs)) == len(pairs) and len({cell for _, cell in pairs}) > 1
 
 
 def _long_sheet(name: str, rows: list[list[str]], start: int, separator: str) -> Sheet:
@@ -134,4 +134,19 @@ def _long_sheet(name: str, rows: list[list[str]], start: int, separator: str) ->
             row.clear()
     header = [unicodedata.normalize("NFC", each).strip() for each in header]
     table = make_table(name, header, rows, range(start + 2, start + 2 + len(rows)))
-    return Sheet(table, [each for each in comments if each.strip("# " + _SEPARATORS)])
+    sheet = Sheet(table, [each for each in comments if each.strip("# " + _SEPARATORS)])
+    for role in _KEYS:
+        _fill_down(sheet, column_for(header, role) or "")
+    return sheet
+
+
+def _fill_down(sheet: Sheet, header: str) -> None:
+    """A name that stands once above each run of rows, as in merged cells, is that of them all."""
+    cells = sheet.table.column(header)
+    names = list(filter(None, cells))
+    if cells and cells[0] and len(set(names)) == len(names) <= len(cells) / 2:
+        is_form = (sum(map(bool, row)) > 1 for row in sheet.table.rows)
+        above = accumulate(cells, lambda last, cell: cell or last)
+        rows = zip(cells, above, is_form, strict=True)
+        sheet.table.set_column(header, (name if fills else cell for cell, name, fills in rows))
+        sheet.notes.append(f"Read each empty cell of the column {header} as the one above it.")

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress, islice, pairwise
+from itertools import chain, compress, islice, pairwise
 
 from ...errors import InputError, count, listed
 from ...phonetics.cells import is_placeholder
+from ...phonetics.segmentation import is_clearly_ipa, phonetic_share
 from ..files.tables import Table, make_table
-from ..names import distinct_identifiers, header_key
+from ..names import distinct_identifiers, find_column, header_key
 from .headers import HEADERS, column_for
 from .sheet import NoWordlist, Sheet
 
@@ -24,13 +25,23 @@ _LABELS = {
 }
 _REMARK = re.compile(
     r"\b(notes?|comments?|remarks?|gloss(es)?|translation|id|nr|iso|iso ?639\w*|glotto\w+|pos"
-    r"|concepticon|latitude|longitude|cog|cogids?|cognacy|cognates?|swadesh|semantic)\b"
+    r"|concepticon|latitude|longitude|cog|cogids?|cognacy|cognates?|swadesh|semantic"
+    r"|definition|description|notas?|observa\w+|comm?entai?r\w+|remarques?|\w*merkung\w*)\b"
 )
 # No language is called so, but a concept may be.
 _REMARK_OR_CONCEPT = re.compile(
     r"\b(no|number|sources?|references?|family|(sub)?group|branch|region|location|country|area"
-    r"|speakers?|date|category|domain|field|class|code|meaning|concept|language|loans?|speech)\b"
+    r"|speakers?|date|category|domain|field|class|code|meaning|concept|language|loans?|speech"
+    r"|village|site|name|place)\b"
 )
+# In their spelling, among columns in IPA, these are translations of the concept.
+_LANGUAGES_OF_GLOSSES = {
+    *("english", "french", "français", "spanish", "español", "castellano", "portuguese", "german"),
+    *("português", "deutsch", "russian", "chinese", "mandarin", "indonesian", "malay", "swahili"),
+    *("tok pisin", "bislama", "hindi", "nepali", "arabic", "thai", "vietnamese", "latin"),
+}
+_NAME = re.compile("[A-Z]")
+_COMMENT = re.compile(r"# +\S")
 _NUMBER = re.compile(r"[A-Za-z]?\W*\d[\d\W]*[a-z]?")
 _PROSE = re.compile(r"\b[A-Za-z]{3,},? [A-Za-z ]*[A-Za-z]{3,}\b")
 
@@ -43,7 +54,7 @@ def melt(name: str, rows: list[list[str]], layout: str | None) -> Sheet:
     texts = [place for place, cells in enumerate(columns) if _holds_text(cells)]
     if len(texts) < 2:
         raise NoWordlist(name)
-    label, named = _label_column(header, texts, layout)
+    label, named = _label_column(header, columns, texts, layout)
     if not layout and _is_long(header, columns[label]):
         raise NoWordlist(name)
     others = [place for place in texts if place != label and header[place]]
@@ -61,7 +72,7 @@ def melt(name: str, rows: list[list[str]], layout: str | None) -> Sheet:
     numbers, seen, asides = [], Counter[str](), []
     for number, row, own in zip(table.numbers, table.rows, labels, strict=True):
         cells = [row[place].strip() for place in words]
-        is_remark = own is None or own == header[label] or _REMARK.fullmatch(_words(own))
+        is_remark = own is None or own == header[label] or _is_about_languages(own, cells)
         if is_remark or all(not cell or _NUMBER.fullmatch(cell) for cell in cells):
             comments.append("\t".join(row).strip())
             asides.append(str(number))
@@ -92,13 +103,14 @@ def _find_table(name: str, rows: list[list[str]]) -> tuple[Table, list[str]]:
     """The table under its header, and the titles above it."""
     filled = [sum(map(bool, map(str.strip, row))) for row in rows]
     least = max(2, max(filled, default=0) / 2)
-    is_full = (n >= least and not r[0].startswith("# ") for n, r in zip(filled, rows, strict=True))
+    is_full = (n >= least and not _COMMENT.match(r[0]) for n, r in zip(filled, rows, strict=True))
     full = list(islice(compress(range(len(rows)), is_full), 3))
     if len(full) < 2:
         raise NoWordlist(name)
     # Above the header there may be one for groups of columns. `word` may well be a concept.
     labelled = (n for n in full if any(map(_is_label, rows[n][:4])))
-    start = next(labelled, full[0])
+    distinct = (n for n in full if 2 * len(set(rows[n]) - {""}) >= filled[n])
+    start = next(chain(labelled, distinct), full[0])
     header = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in rows[start]]
     table = make_table(name, header, rows[start + 1 :], range(start + 2, len(rows) + 1))
     return table, [text for row in rows[:start] if (text := "\t".join(row).strip())]
@@ -114,7 +126,7 @@ def _is_label(header: str) -> bool:
 
 
 def _words(header: str) -> str:
-    return re.sub(r"[\W_]+", " ", header.lower()).strip()
+    return re.sub(r"(?<=\S) *\([^()]*\)|[\W_]+", " ", header.lower()).strip()
 
 
 def _holds_text(cells: list[str]) -> bool:
@@ -123,15 +135,19 @@ def _holds_text(cells: list[str]) -> bool:
 
 
 def _label_column(
-    header: list[str], texts: list[int], layout: str | None
+    header: list[str], columns: list[list[str]], texts: list[int], layout: str | None
 ) -> tuple[int, str | None]:
     """The column that names the rows, and the layout that its header suggests."""
+    first = texts[0]
     keys = {place: _corner_key(header[place]) for place in texts[:4] + texts[-1:]}
     named = [p for p, key in keys.items() if key in _LABELS and layout in (None, _LABELS[key])]
     # Further right, `English` is a language and `word` a concept.
-    named = [p for p in named if p == texts[0] or header[texts[0]] and _is_label(header[p])]
-    if not named:
-        return texts[0], None
+    named = [p for p in named if p == first or header[first] and _is_label(header[p])]
+    if not named:  # Numbers name the rows if their header says so, or if words follow at once.
+        before = [p for p in range(first) if any(columns[p])]
+        if before and (_is_label(header[before[-1]]) or is_clearly_ipa(columns[first])):
+            return before[-1], _LABELS.get(_corner_key(header[before[-1]]))
+        return first, None
     layout = _LABELS[keys[named[0]]]
     alike = (place for place in named if _LABELS[keys[place]] == layout)
     return min(alike, key=lambda place: list(_LABELS).index(keys[place])), layout
@@ -140,7 +156,7 @@ def _label_column(
 def _is_long(header: list[str], labels: list[str]) -> bool:
     """Whether it has one form in each row, under headers that we do not know."""
     filled = list(filter(None, labels))
-    has_forms = column_for(header[1:], "Form") and len(header) < 12
+    has_forms = find_column(header[1:], "ipa", "form", "transcription") and len(header) < 12
     return bool(has_forms or column_for(header, "Segments")) or len(set(filled)) <= len(filled) / 2
 
 
@@ -148,19 +164,31 @@ def _word_columns(
     header: list[str], columns: list[list[str]], places: list[int], label: int, layout: str
 ) -> list[int]:
     if layout == IN_ROWS:
-        places = [p for p in places if not _REMARK.match(_words(header[p]))]
-        while places and _REMARK_OR_CONCEPT.fullmatch(_words(header[places[0]])):
-            places = places[1:]
-        return places[:-1] if places and _words(header[places[-1]]).startswith("source") else places
-    for remark in (_REMARK, _REMARK_OR_CONCEPT):
-        places = [p for p in places if not remark.search(_words(header[p]))]
+        return [p for p in places if not _is_about_languages(header[p], columns[p])]
     places = [p for p in places if columns[p] != columns[label] and not _is_category(columns[p])]
-    prose = [p for p in places if 2 * _share(_PROSE, columns[p]) > 1]
-    return [p for p in places if p not in prose] if 2 * len(prose) < len(places) else places
+    places = [p for p in places if not _REMARK.search(_words(header[p]))]
+    plain = [p for p in places if not _shows_ipa(columns[p])]
+    asides = {p for p in plain if _REMARK_OR_CONCEPT.search(_words(header[p]))}
+    if 2 * len(plain) < len(places):
+        asides.update(p for p in plain if _words(header[p]) in _LANGUAGES_OF_GLOSSES)
+    prose = [p for p in places if _is_mostly(_PROSE, columns[p])]
+    asides.update(prose if 2 * len(prose) < len(places) else ())
+    return [p for p in places if p not in asides]
 
 
-def _share(pattern: re.Pattern[str], cells: list[str]) -> float:
-    return sum(map(bool, map(pattern.match, cells))) / sum(map(bool, cells))
+def _is_about_languages(name: str, cells: list[str]) -> bool:
+    """Whether what has the place of a concept, with a cell for each language, is none."""
+    if _REMARK_OR_CONCEPT.fullmatch(_words(name)):
+        return not _shows_ipa(cells) and _is_mostly(_NAME, cells)
+    return bool(_REMARK.match(_words(name)))
+
+
+def _shows_ipa(cells: list[str]) -> bool:
+    return phonetic_share(list(filter(None, cells))) > 0.05
+
+
+def _is_mostly(pattern: re.Pattern[str], cells: list[str]) -> bool:
+    return 2 * sum(map(bool, map(pattern.match, cells))) > sum(map(bool, cells))
 
 
 def _is_category(cells: list[str]) -> bool:
