@@ -201,7 +201,7 @@ class LexStat(LazyLexStat):
 
     def _wordlist(self, segments: Sequence[Sequence[str]]) -> Wordlist:
         concepts = column(self, self._row_name)
-        if (ids := self._meta.get(CONCEPT_IDS)) in self._header:
+        if (ids := self._meta.get(CONCEPT_IDS, "")) in self._header:
             concepts = list(zip(concepts, column(self, ids), strict=True))
         languages = column(self, self._col_name)
         keys = list(map(str, self._data))

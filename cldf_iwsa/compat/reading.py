@@ -9,7 +9,7 @@ import lingpy
 from ..data.wordlist import Wordlist
 from ..errors import InputError
 from ..formats.cldf.segmenter import NO_FORM
-from ..formats.sheets.headers import HEADERS
+from ..formats.sheets.headers import HEADERS, column_for
 from ..formats.source import Readable, open_source
 from ..phonetics import asjp, cells
 from ..phonetics.segmentation import word_size
@@ -19,12 +19,13 @@ log = logging.getLogger("cldf_iwsa")
 
 
 def is_misread(table: lingpy.Wordlist) -> bool:
-    """Whether its tokens are whole words or, if it has none, its cells hold more than a form."""
+    """Whether its tokens are whole words, its forms have notes, or both go by other headers."""
     if "tokens" in table.header:
         forms = column(table, "tokens")
         return 2 * sum(len(each) == 1 and word_size(each[0]) > 0 for each in forms) > len(forms)
-    forms = column(table, "ipa") if "ipa" in table.header else []
-    return any(cells.forms_in(cell)[0] != [cell] for cell in set(map(str, forms)))
+    if "ipa" in table.header:
+        return any(cells.forms_in(e)[0] != [e] for e in set(map(str, column(table, "ipa"))))
+    return any(column_for(list(table.header), role) for role in ("Segments", "Form"))
 
 
 def write_as_read(given: Readable, path: Path) -> None:

@@ -44,6 +44,7 @@ TableSource: TypeAlias = FilePath | dict[int, list[Any]] | lingpy.Wordlist
 
 class LazyLexStat(lingpy.LexStat):
     _data: dict[int, list[Any]]
+    _meta: dict[str, Any]
 
     def __init__(self, filename: TableSource, **keywords: Any) -> None:
         settings = {**_default_settings(), **keywords}

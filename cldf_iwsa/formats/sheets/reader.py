@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from itertools import accumulate
 from pathlib import Path
 
@@ -146,7 +147,7 @@ def _fill_down(sheet: Sheet, header: str) -> None:
     names = list(filter(None, cells))
     if cells and cells[0] and len(set(names)) == len(names) <= len(cells) / 2:
         is_form = (sum(map(bool, row)) > 1 for row in sheet.table.rows)
-        above = accumulate(cells, lambda last, cell: cell or last)
+        above: Iterable[str] = accumulate(cells, lambda last, cell: cell or last)
         rows = zip(cells, above, is_form, strict=True)
         sheet.table.set_column(header, (name if fills else cell for cell, name, fills in rows))
         sheet.notes.append(f"Read each empty cell of the column {header} as the one above it.")
