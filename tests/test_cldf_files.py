@@ -149,7 +149,8 @@ def test_a_form_that_cannot_be_judged_is_reported_and_affects_nothing(changes, r
     for change in changes:
         change(metadata)
     result = detect(metadata)
-    assert result.unjudged == {"English-hand": reason}
+    assert list(result.unjudged) == ["English-hand"]
+    assert result.unjudged["English-hand"].startswith(reason)
     others = save(metadata.parent.with_name("others.csv"), sheet(few_rows()[1:]))
     assert partition(result.set_of) == partition(detect(others).set_of)
 
@@ -229,7 +230,9 @@ def test_judgements_in_the_forms_survive(tmp_path):
     save(metadata.with_name("forms.csv"), sheet().replace("\n", ",a\n").replace(",a", ",Set", 1))
     output = write_output(metadata, tmp_path / "out")
     assert {row["Set"] for row in valid(output)["FormTable"]} == {"a"}
-    assert open_source(output).judgements("expert").cognateset == ["a"] * 30
+    assert open_source(output).judgements("expert").cognateset == [
+        f"{row['Parameter_ID']}-a" for row in few_rows()
+    ]
 
 
 def test_slices_count_items_as_pycldf_does(metadata, tmp_path):

@@ -14,6 +14,7 @@ import pytest
 import cldf_iwsa
 from cldf_iwsa.errors import InputError
 from cldf_iwsa.formats.files import destination
+from cldf_iwsa.formats.locating import EXAMPLE
 from cldf_iwsa.formats.output import check_output
 from cldf_iwsa.formats.source import open_source
 
@@ -221,3 +222,24 @@ def test_force_does_not_replace_a_pipe(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(InputError, match="pipe. Name a file"):
         destination.check_file(tmp_path / "pipe", force=True)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_a_terminal_without_unicode_gets_the_tree(encoding, tmp_path):
+    save(tmp_path / "words.tsv", EXAMPLE.read_text("utf-8").replace("Dutch", "ǃXóõ"))
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "cldfbench", "iwsa.tree", tmp_path / "words.tsv"],
+        env={**os.environ, "PYTHONIOENCODING": encoding},
+    )
+    assert (b"- German" in printed, b"\\u01c3X" in printed) == (True, True)
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_damaged_cache_of_compiled_code_is_made_anew(suffix, tmp_path):
+    script = "from cldf_iwsa._compute.jit import kernel\nprint(kernel(lambda x: x + 1)(1))"
+    command = [sys.executable, save(tmp_path / "script.py", script)]
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.check_call(command, env=environment)
+    (cache,) = tmp_path.rglob(f"*.{suffix}")
+    save(cache, cache.read_bytes()[:40])
+    assert subprocess.check_output(command, env=environment) == b"2\n"

@@ -1,6 +1,7 @@
 """Wordlists in one table, as LingPy, EDICTOR and spreadsheets save them."""
 
 import csv
+import re
 import unicodedata
 
 import pytest
@@ -40,6 +41,8 @@ SAME_AS_CLEAN = {
     "one name decomposed": CLEAN.replace("German", "Tüütsch").replace(
         ",Tüütsch", unicodedata.normalize("NFD", ",Tüütsch"), 1
     ),
+    "merged cells": re.sub(r"(?m)^((?!English|ID)\w+-\w+,\w+),\w+", r"\1,", CLEAN),
+    "unspaced segments": CLEAN.replace(" ", ""),
     "letter case": CLEAN.replace("Dutch,hand", "dutch,Hand").replace("Dutch,foot", "Ｄutch,foot."),
 }
 
@@ -92,7 +95,7 @@ def test_a_sign_in_the_first_column_is_data_unless_it_is_an_id(tmp_path):
     assert len(open_source(path).wordlist) == 2
 
 
-def test_the_sources_and_licence_of_a_dataset_without_metadata_survive(tmp_path):
+def test_of_the_files_beside_a_bare_forms_csv_only_its_sources_are_copied(tmp_path):
     text = each_line(CLEAN, lambda line: line + ",key[3]").replace("key[3]", "Source", 1)
     save(tmp_path / "in/forms.csv", text)
     save(tmp_path / "in/sources.bib", "@book{key, title={A grammar}}")
@@ -100,7 +103,7 @@ def test_the_sources_and_licence_of_a_dataset_without_metadata_survive(tmp_path)
     dataset = valid(write_output(tmp_path / "in", tmp_path / "out"))
     assert next(dataset.iter_rows("FormTable", "source"))["source"] == ["key[3]"]
     assert list(dataset.sources.keys()) == ["key"]
-    assert (tmp_path / "out/LICENSE").read_text() == "terms"
+    assert not (tmp_path / "out/LICENSE").exists()
 
 
 @pytest.mark.parametrize(
@@ -129,7 +132,7 @@ def test_partial_judgements_keep_their_alignments(tokens, alignment, slices, tmp
         ("words.csv", CLEAN.partition("\n")[0], "has no forms"),
         ("words.csv", CLEAN.replace("Form", "segments"), "two columns are named 'segments'"),
         ("words.csv", "Title\n" + CLEAN.replace("German-hand", "English-hand"), "row 4: the form"),
-        ("words.xlsx", b"PK", "Save the sheet as CSV"),
+        ("words.xlsx", b"PK", "cannot be read as a workbook"),
     ],
 )
 def test_what_cannot_be_read_is_named(name, content, message, tmp_path):

@@ -61,7 +61,7 @@ def test_a_path_out_of_the_dataset_is_refused(url, what, metadata, tmp_path):
         open_source(metadata)
 
 
-def test_media_outside_are_refused_and_a_linked_document_is_not_copied(metadata, tmp_path):
+def test_media_outside_and_a_linked_document_are_not_copied(metadata, tmp_path):
     metadata.with_name("README").symlink_to(tmp_path / "secret.csv")
     assert not write_output(metadata, tmp_path / "out").with_name("README").exists()
     columns = [{"name": "URL", "propertyUrl": TERMS + "downloadUrl"}]
@@ -72,8 +72,7 @@ def test_media_outside_are_refused_and_a_linked_document_is_not_copied(metadata,
     }
     edit_metadata(metadata, lambda m: m["tables"].append(media))
     save(metadata.with_name("m.csv"), "URL\n%2E%2E/secret.csv\n")
-    with pytest.raises(InputError, match="leads out of the dataset's folder"):
-        write_output(metadata, tmp_path / "second")
+    assert not list(write_output(metadata, tmp_path / "deep/second").parents[1].rglob("secret*"))
 
 
 @pytest.mark.parametrize("key", ["dialect", "tableSchema"])
@@ -123,10 +122,10 @@ def test_a_newer_or_damaged_model_is_refused(change, message, iwsa):
     assert (run.status, message in run.err) == (1, True)
 
 
-def test_a_slice_cannot_ask_for_a_million_segments(metadata):
+def test_a_slice_cannot_ask_for_a_million_segments(metadata, caplog):
     edit(metadata.with_name("cognates.csv"), "English-hand,1,", "English-hand,1,1:999999")
-    with pytest.raises(InputError, match="row 2: '1:999999' is not a slice"):
-        open_source(metadata).judgements()
+    assert 0 not in open_source(metadata).judgements().form
+    assert "row 2: '1:999999' is not a slice" in caplog.text
 
 
 @needs_linux

@@ -29,16 +29,24 @@ def test_media_sources_and_documents_are_copied(metadata, tmp_path):
     media = [
         {"ID": n, "Media_Type": "audio/wav", "Download_URL": url} for n, url in enumerate(urls)
     ]
-    for name in ("audio/a b.wav", "audio/c.wav", "refs/all.bib", "README.MD", "LICENSE-CC.txt"):
+    private = ("notes.txt", "readme-private.txt", "audio/d.wav")
+    for name in (
+        "audio/a b.wav",
+        "audio/c.wav",
+        "refs/all.bib",
+        "README.MD",
+        "LICENSE.txt",
+        *private,
+    ):
         save(tmp_path / "in" / name, f"% {name}")
     dataset.write(MediaTable=media)
     output = write_output(metadata, tmp_path / "out")
     valid(output)
     lost = checksums(metadata.parent).items() - checksums(output.parent).items()
-    assert {name for name, _ in lost} == {metadata.name}
+    assert {name for name, _ in lost} == {metadata.name, *private}
 
 
-def test_a_second_dataset_stays_valid_when_a_table_that_it_shares_is_mended(metadata, tmp_path):
+def test_a_mended_table_keeps_its_comments_and_a_second_dataset_stays_behind(metadata, tmp_path):
     other = pycldf.StructureDataset.in_dir(metadata.parent)
     other.add_component("LanguageTable")
     other.write(ValueTable=[{"ID": "1", "Language_ID": "Dutch", "Parameter_ID": "p", "Value": "1"}])
@@ -50,7 +58,7 @@ def test_a_second_dataset_stays_valid_when_a_table_that_it_shares_is_mended(meta
     save(metadata.with_name("broken-metadata.json"), "{")
     output = write_output(metadata.parent, tmp_path / "out")
     assert valid(output)["LanguageTable"].notes == [{"rdfs:comment": "# to do: Frisian"}]
-    assert len(list(valid(output.with_name(other.filename))["LanguageTable"])) == 6
+    assert not output.with_name(other.filename).exists()
     assert open_source(output.parent).path == output
 
 
@@ -64,10 +72,11 @@ def test_earlier_sets_of_ours_are_kept_if_the_user_has_added_to_them(metadata, t
     assert len(dataset.properties["prov:wasGeneratedBy"]) == 2
 
 
-def test_a_faulty_table_is_named_before_the_work(iwsa, metadata, monkeypatch):
+def test_a_faulty_table_that_is_not_needed_is_named_and_copied(iwsa, metadata, caplog):
     edit(metadata.with_name("cognatesets.csv"), "\n2,", '\n"2,')
-    monkeypatch.delattr("cldf_iwsa.cognates.detection.Comparison")
-    assert "cognatesets.csv, row 3" in iwsa("cognates", metadata).err
+    assert iwsa("cognates", metadata, "--output", "out").status == 0
+    assert "cognatesets.csv, row 3" in caplog.text
+    assert checksums("out")["cognatesets.csv"] == checksums("in")["cognatesets.csv"]
 
 
 def test_an_output_of_format_1_still_opens(tmp_path):

@@ -1,9 +1,14 @@
 """Spelling is judged only through an orthography profile."""
 
-import pytest
+from pathlib import Path
 
-from cldf_iwsa import detect
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cldf_iwsa import detect, export
 from cldf_iwsa.errors import InputError
+from cldf_iwsa.formats.profile_draft import spelt_forms, write_draft
 from cldf_iwsa.formats.source import open_source
 
 from .datasets import read_output
@@ -14,7 +19,7 @@ High\tshoe\tschuh
 High\tbook\tbuch
 High\tbeautiful\tschön
 Low\tshoe\tschoh
-Low\tbook\tbook, böker
+Low\tbook\tbook (pl. böker)
 Low\tbeautiful\tscho\u0308o\u0308n
 """
 PROFILE = "Grapheme\tIPA\nsch\tʃ\nch\tx\nuh\tuː\noh\toː\noo\toː\nöö\tøː\nö\tø\nh\tNULL\nb$\tp\n"
@@ -52,7 +57,8 @@ def test_word_ends_silent_letters_and_boundaries(profile, tmp_path):
 
 def test_what_the_profile_lacks_is_named_and_not_judged(tmp_path, caplog):
     found = segmented(WORDS.replace("buch", "büch"), PROFILE, tmp_path)
-    assert found[:2] == ["ʃ uː", "characters that the profile lacks"]
+    assert found[0] == "ʃ uː"
+    assert found[1].startswith("characters that the profile lacks ('ü' for 'y'; draft")
     assert "profile.tsv lacks 'ü'" in caplog.text
 
 
@@ -85,9 +91,8 @@ def test_many_overlapping_graphemes_do_not_stall_it(tmp_path):
     ("profile", "message"),
     [
         ("", "needs the columns Grapheme and IPA"),
-        ("Grapheme\tFrequency\na\t1\n", "needs the columns Grapheme and IPA"),
+        ("Grapheme\tOld\tNew\na\ta\te\n", "needs the columns Grapheme and IPA"),
         ("Grapheme\tIPA\n\ta\n", "row 2: the grapheme is empty"),
-        ("Grapheme\tIPA\na\ta\na\te\n", "row 3: the grapheme 'a' already has another sound"),
     ],
 )
 def test_a_faulty_profile_is_named(profile, message, tmp_path):
@@ -98,3 +103,67 @@ def test_a_faulty_profile_is_named(profile, message, tmp_path):
 def test_plain_letters_are_not_taken_for_ipa_in_silence(tmp_path, caplog):
     open_source(save(tmp_path / "words.tsv", "DOCULECT\tCONCEPT\tFORM\nA\tx\tcane\nB\tx\tʃjɛ̃\n"))
     assert "Read as IPA, though few letters show it: A." in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("profile", "wanted"),
+    [
+        ("Grapheme\tIPA\nsh\tʃ\na\ta\nsh\ts\n", "ʃ a"),
+        ("Grapheme\tmapping\nsh\tʃ\na\ta\n", "ʃ a"),
+        ("Grapheme\tfrequency\nsh\t1\na\t1\n", "sh a"),
+    ],
+)
+def test_profiles_that_the_segments_library_takes(profile, wanted, tmp_path):
+    assert segmented("DOCULECT\tCONCEPT\tFORM\nA\tx\tsha\n", profile, tmp_path) == [wanted]
+
+
+def test_a_draft_serves_as_it_is_and_the_message_leads_to_it(iwsa):
+    save("words.csv", "Gloss,A,B\nfoot,kↄta (left),kↄda\nhand,shↄ=ma,šↄma\n")
+    refused = iwsa("cognates", "words.csv")
+    assert ("'ↄ' for 'ɔ'" in refused.err, "iwsa.profile" in refused.err) == (True, True)
+    assert iwsa("profile", "words.csv", "--output", "draft.tsv").status == 0
+    rows = [line.split("\t") for line in Path("draft.tsv").read_text("utf-8").splitlines()]
+    assert ["ↄ", "ɔ", "4", "U+2184", "kↄta, kↄda, shↄ=ma", "a guess"] in rows
+    assert ["'=", "'+"] in [row[:2] for row in rows]
+    wordlist = open_source("words.csv", profile="draft.tsv").wordlist
+    assert ["".join(wordlist.segments_of(n)) for n in range(4)] == ["kɔta", "kɔda", "ʃɔ+ma", "ʃɔma"]
+    assert "Use --force" in iwsa("profile", "words.csv", "--output", "draft.tsv").err
+
+
+@given(st.lists(st.text("atsh'ʰ\u0303ː=^$.ↄя@ ", min_size=1), min_size=1, max_size=5))
+def test_a_draft_lacks_no_character_of_its_forms(tmp_path_factory, forms):
+    folder = tmp_path_factory.mktemp("draft")
+    rows = "".join(f"A\tx\tk{form}\n" for form in forms)
+    words = save(folder / "words.tsv", f"DOCULECT\tCONCEPT\tFORM\n{rows}")
+    write_draft(spelt_forms(open_source(words), None), folder / "draft.tsv", False)
+    reasons = open_source(words, profile=folder / "draft.tsv").wordlist.unjudged.values()
+    assert [each for each in reasons if "lacks" in each] == []
+
+
+def test_a_language_that_the_profile_fails_on_stays_unjudged_in_the_output(iwsa):
+    save("words.tsv", WORDS + "Other\tshoe\tʃəp\nOther\tbook\tpəstə\n")
+    save("profile.tsv", PROFILE)
+    result = detect("words.tsv", profile="profile.tsv")
+    result.write("sets")
+    assert list(result.unjudged) == ["7", "8"]
+    assert detect("sets").unjudged == result.unjudged
+    export(result, "edictor", "review.tsv")
+    assert iwsa("merge", "sets", "review.tsv").status == 0
+
+
+@pytest.mark.parametrize(
+    ("header", "words"),
+    [
+        ("TOKENS", ["f i S", "f i S", "n E i t", "t u 8", "h w~ 3 N"]),
+        ("FORM", ["fiS", "fiS", "nEit", "tu8", "hw~3N"]),
+    ],
+)
+def test_asjp_is_refused_whole_until_it_is_named(header, words, iwsa):
+    rows = "".join(f"{'AB'[n % 2]}\tc{n // 2}\t{word}\n" for n, word in enumerate(words))
+    save("words.tsv", f"DOCULECT\tCONCEPT\t{header}\n{rows}")
+    assert "use --asjp" in iwsa("cognates", "words.tsv").err
+    assert iwsa("cognates", "words.tsv", "--asjp", "--output", "out").status == 0
+    wordlist = open_source("out").wordlist
+    assert ["".join(wordlist.segments_of(n)) for n in wordlist.usable] == [
+        *("fiʃ", "fiʃ", "næit", "tuθ", "hwɨŋ")
+    ]

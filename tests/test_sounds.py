@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from linse.util import get_CLTS
 
 from cldf_iwsa.phonetics import sounds
 from cldf_iwsa.phonetics.segmentation import languages_in_ipa, segment_ipa
@@ -46,7 +47,11 @@ def test_every_letter_has_a_class():
         ("/ma/", "m a"),
         ("ma, mo", "m a"),
         ("ma ~ mo", "m a"),
-        ("(a)ma (rare)", "a m a"),
+        ("(a)ma (rare)", "m a"),
+        ("kaᵐba", "k a ᵐb a"),
+        ("aᵑɡə", "a ᵑɡ ə"),
+        ("kaʰta", "k a ʰt a"),
+        ("atʰra", "a tʰ r a"),
         ("tʃ a n + m ai", "tʃ a n + m a i"),
         ("v dome", "v + d o m e"),
     ],
@@ -86,3 +91,15 @@ def test_stress_and_composition_change_no_sound(segment, stress, composition):
     assert sounds.parse(unicodedata.normalize(composition, stress + segment)) == sounds.parse(
         segment
     )
+
+
+def test_every_grapheme_of_clts_is_read():
+    graphemes, _ = get_CLTS()
+    assert len(graphemes) > 10_000
+    assert [each for each in graphemes if sounds.unknown_letters(each)] == []
+
+
+@pytest.mark.parametrize("marker", "+_#◦·→←")
+def test_the_markers_of_clts_are_boundaries(marker):
+    assert sounds.is_boundary(marker)
+    assert segment_ipa(f"ka{marker}ta") == ["k", "a", "+", "t", "a"]

@@ -211,7 +211,7 @@ def test_a_newcomer_gets_no_brackets_that_only_some_rows_have(iwsa):
     [
         (lambda: export("words", "phylip", "x", partial=True), "takes no --partial"),
         (lambda: tree(detect("words"), partial=True), "takes no --partial"),
-        (lambda: tree(detect("words"), profile="profile.tsv"), "segmented already"),
+        (lambda: tree(detect("words"), profile="profile.tsv"), "read already"),
         (lambda: tree(save("new.tsv", NEW), distance="words", labels="glottocode"), "Glottocode"),
         (lambda: detect("words", pair_candidates=1.2), "does not apply to the method calibrated"),
         (lambda: detect("words", scorer=""), "no scorer or file"),

@@ -88,7 +88,9 @@ def read_codings(
     codings = []
     for method in sorted(rows_of, key=lambda each: (each != EXPERT, -len(rows_of[each]), each)):
         coding = found.take(np.array(rows_of[method])) if len(rows_of) > 1 else found
-        codings.append(within := _within_concepts(coding, wordlist))
+        # A set that a table of its own lists is one set, however many concepts it spans.
+        is_listed = table.foreign_key("cognatesetReference")
+        codings.append(within := coding if is_listed else _within_concepts(coding, wordlist))
         if within is not coding:
             notes.append(f"The {method} sets restart in each concept, so none spans two.")
     return codings, notes
