@@ -80,6 +80,21 @@ def with_a_broken_key(metadata):
     keys.append({"columnReference": "Nothing", "reference": reference})
 
 
+def with_a_virtual_column(metadata):
+    link = {"name": "Link", "virtual": True, "valueUrl": "forms/{ID}"}
+    table_in(metadata)["tableSchema"]["columns"].append(link)
+
+
+def with_languages_by_name(metadata):
+    for key in table_in(metadata)["tableSchema"]["foreignKeys"]:
+        if key["reference"]["resource"] == "languages.csv":
+            key["reference"]["columnReference"] = ["Name"]
+
+
+def renamed_languages(path):
+    edit(path.with_name("languages.csv"), "Dutch,Dutch", "nld,Dutch")
+
+
 def with_an_absent_table(metadata):
     metadata["tables"].append({"url": "more/lost.csv", "tableSchema": {"columns": [{"name": "A"}]}})
 
@@ -101,6 +116,9 @@ SAME_AS_CLEAN = {
     "other names": [column("Segments", name="Tokens"), text("Segments", "Tokens")],
     "titles": [column("Segments", titles="The sounds"), text("Segments", "The sounds")],
     "header case": [text("Form,Segments", "FORM,segments"), text("Language_ID", "language id")],
+    "virtual column": [described(with_a_virtual_column)],
+    "key to another column": [described(with_languages_by_name), renamed_languages],
+    "listed concepts": [column("Parameter_ID", separator=";"), text(",hand,", ",hand;foot,")],
     "padded header": [text("ID,Language_ID", "ID , Language_ID")],
     "padded keys": [text("English-hand,English,", "English-hand , English,")],
     "tabs": [dialect(delimiter="\t"), text(",", "\t")],
@@ -275,3 +293,56 @@ def test_slices_that_count_morphemes_in_a_column_without_its_property(metadata):
     text("h æ n d", "h æ + n d")(metadata)
     edit(metadata.with_name("cognates.csv"), "English-hand,1,", "English-hand,1,2")
     assert open_source(metadata).judgements().slice[:2] == [(3, 4), ()]
+
+
+def test_typed_cells_and_lists_of_forms_are_read_as_pycldf_reads_them(metadata):
+    def retype(metadata):
+        number = {"base": "integer", "format": {"groupChar": "'"}}
+        table_in(metadata, "cognates.csv")["tableSchema"]["columns"][2:] = [
+            {"name": "Set", "propertyUrl": TERMS + "cognatesetReference", "datatype": number},
+            {"name": "Doubt", "datatype": {"base": "boolean", "format": "ja|nein"}},
+        ]
+        table_in(metadata, "cognates.csv")["tableSchema"]["foreignKeys"] = []
+        column_in(metadata, "Form_ID", "cognates.csv")["separator"] = " "
+
+    edit_metadata(metadata, retype)
+    rows = "1,English-hand Dutch-hand,1'000,ja\n2,German-hand,01000,nein\n"
+    save(metadata.with_name("cognates.csv"), f"ID,Form_ID,Set,Doubt\n{rows}")
+    source = open_source(metadata)
+    found, ids = source.judgements(), source.wordlist.form_ids
+    assert [*zip(map(ids.__getitem__, found.form), found.cognateset, found.doubt, strict=True)] == [
+        (id_, str(row["Set"]), row["Doubt"])
+        for row in pycldf.Dataset.from_metadata(metadata)["CognateTable"]
+        for id_ in row["Form_ID"]
+    ]
+
+
+def test_media_by_their_value_url_are_copied_and_listed(metadata, iwsa):
+    columns = [
+        {"name": "ID", "propertyUrl": TERMS + "id", "valueUrl": "audio/{ID}.txt"},
+        {"name": "Type", "propertyUrl": TERMS + "mediaType"},
+    ]
+    media = {
+        "url": "m.csv",
+        "dc:conformsTo": TERMS + "MediaTable",
+        "tableSchema": {"columns": columns},
+    }
+    edit_metadata(metadata, lambda m: m["tables"].append(media))
+    save("in/m.csv", "ID,Type\nhand,text/plain\n")
+    save("in/audio/hand.txt", "hænd")
+    assert "Copied beside the tables: audio/hand.txt" in iwsa("cognates", "in").out
+    assert Path("in-cognates/audio/hand.txt").read_text("utf-8") == "hænd"
+
+
+@pytest.mark.parametrize(
+    ("group", "options"), [("lexibank.dataset", ()), ("own", ("--entry-point", "own"))]
+)
+def test_an_installed_dataset_is_found_by_its_id(group, options, iwsa, tmp_path, monkeypatch):
+    module = f"dataset_in_{group.partition('.')[0]}"
+    write_cldf("site/cldf", few_rows())
+    code = f"class Dataset(cldfbench.Dataset):\n    id, dir = 'words', {str(tmp_path / 'site')!r}\n"
+    save(f"site/{module}.py", f"import cldfbench\n{code}")
+    save("site/words-1.dist-info/METADATA", "Name: words\nVersion: 1\n")
+    save("site/words-1.dist-info/entry_points.txt", f"[{group}]\nwords = {module}:Dataset\n")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    assert "among 30 forms" in iwsa("cognates", "words", *options).out

@@ -208,6 +208,6 @@ def test_the_lingpy_class_reads_as_the_commands_do(kind, tmp_path):
 
 
 def test_the_lingpy_class_refuses_asjp_until_it_is_named():
-    rows = {n: ["AB"[n % 2], "x", list(word)] for n, word in enumerate(["fiS", "nEt", "tu8"], 1)}
+    rows = {n: ["AB"[n % 2], "x", list(word)] for n, word in enumerate(["fiS", "nEt", "mEn"], 1)}
     with pytest.raises(InputError, match="schema='asjp'"):
         LexStat({0: ["doculect", "concept", "tokens"], **rows}).cluster(method="lexstat")

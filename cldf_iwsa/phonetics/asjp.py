@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from . import sounds
 
 MARKS = '~$*"'
-# The first letter of each class stands for it. `4` and the marks are in no class of ours.
+# A class is its own letter if it holds that, and else its first. `4` and the marks are in none.
 _TO_IPA = str.maketrans(
     {
         **{name: letter for letter, name in reversed(sounds.ASJP_CLASS.items())},
+        **{name: name for letter, name in sounds.ASJP_CLASS.items() if letter == name},
         **{"4": "n", "*": sounds.NASALISED, '"': "ʼ", "~": "", "$": ""},
     }
 )

@@ -143,10 +143,12 @@ def _label_column(
     named = [p for p, key in keys.items() if key in _LABELS and layout in (None, _LABELS[key])]
     # Further right, `English` is a language and `word` a concept.
     named = [p for p in named if p == first or header[first] and _is_label(header[p])]
-    if not named:  # Numbers name the rows if their header says so, or if words follow at once.
-        before = [p for p in range(first) if any(columns[p])]
-        if before and (_is_label(header[before[-1]]) or is_clearly_ipa(columns[first])):
-            return before[-1], _LABELS.get(_corner_key(header[before[-1]]))
+    # Numbers name the rows if words follow at once, or if only their header says so.
+    numbers = max((p for p in range(first) if any(columns[p])), default=None)
+    are_words = is_clearly_ipa(columns[first]) and not any(_is_label(header[p]) for p in named)
+    if numbers is not None and (are_words or _is_label(header[numbers]) and not named):
+        return numbers, _LABELS.get(_corner_key(header[numbers]))
+    if not named:
         return first, None
     layout = _LABELS[keys[named[0]]]
     alike = (place for place in named if _LABELS[keys[place]] == layout)
