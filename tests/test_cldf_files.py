@@ -339,10 +339,10 @@ def test_media_by_their_value_url_are_copied_and_listed(metadata, iwsa):
 )
 def test_an_installed_dataset_is_found_by_its_id(group, options, iwsa, tmp_path, monkeypatch):
     module = f"dataset_in_{group.partition('.')[0]}"
-    write_cldf("site/cldf", few_rows())
     code = f"class Dataset(cldfbench.Dataset):\n    id, dir = 'words', {str(tmp_path / 'site')!r}\n"
     save(f"site/{module}.py", f"import cldfbench\n{code}")
     save("site/words-1.dist-info/METADATA", "Name: words\nVersion: 1\n")
     save("site/words-1.dist-info/entry_points.txt", f"[{group}]\nwords = {module}:Dataset\n")
+    write_cldf("site/cldf", few_rows())
     monkeypatch.syspath_prepend(tmp_path / "site")
     assert "among 30 forms" in iwsa("cognates", "words", *options).out

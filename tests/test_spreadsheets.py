@@ -109,7 +109,7 @@ def test_the_summary_says_what_was_taken_and_the_output_keeps_the_rest(iwsa):
 
 def test_concepts_may_be_numbers_or_named_like_headers(tmp_path):
     numbers = [BY_CONCEPT[0], *([n, *row[1:]] for n, row in enumerate(BY_CONCEPT[1:]))]
-    named = [["Language", "name", "branch", "family", "word", "meaning", *CONCEPTS[5:]]]
+    named = [["Language", "place", "branch", "family", "word", "meaning", *CONCEPTS[5:]]]
     for rows in (numbers, named + BY_LANGUAGE[1:]):
         wordlist = open_source(as_text(tmp_path / "w.csv", rows)).wordlist
         assert (wordlist.languages.names, len(wordlist.concepts)) == (LANGUAGES, 30)
@@ -208,6 +208,6 @@ def test_the_lingpy_class_reads_as_the_commands_do(kind, tmp_path):
 
 
 def test_the_lingpy_class_refuses_asjp_until_it_is_named():
-    rows = {n: ["AB"[n % 2], "x", list(word)] for n, word in enumerate(["fiS", "nEt", "mEn"], 1)}
+    rows = {n: ["AB"[n % 2], "x", list(word)] for n, word in enumerate(["tu8", "ma7a", "k3l"], 1)}
     with pytest.raises(InputError, match="schema='asjp'"):
         LexStat({0: ["doculect", "concept", "tokens"], **rows}).cluster(method="lexstat")

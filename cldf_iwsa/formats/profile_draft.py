@@ -63,7 +63,7 @@ def _graphemes(tokenizer: Tokenizer, word: str) -> Iterator[str]:
         graphemes = combined if "".join(combined) == word else graphemes
     last = graphemes[0]
     for grapheme in graphemes[1:]:
-        if (last + grapheme).lower() in DIGRAPHS or is_affricate(last, grapheme[0]):
+        if (last + grapheme[0]).lower() in DIGRAPHS or is_affricate(last, grapheme[0]):
             last += grapheme
         else:
             yield last

@@ -32,6 +32,8 @@ _PHONETIC = re.compile(r"\[([^][]+)]")
 
 
 def is_placeholder(text: str) -> bool:
+    if text.isalpha():
+        return text in NO_FORM
     tidy = " ".join(text.split()).removesuffix(".")
     return (
         text in NO_FORM

@@ -1,5 +1,6 @@
 """What the writer of a character that is not IPA probably meant."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -14,13 +15,14 @@ _PAIRS = (
 )
 DIGRAPHS = {"ch": "tʃ", "sh": "ʃ", "zh": "ʒ", "ck": "k"}
 _LIKELY = {pair[0]: pair[1:] for pair in _PAIRS.split()} | DIGRAPHS
+_KNOWN = re.compile("|".join(_LIKELY))
 PROFILE_ADVICE = "draft a --profile with `cldfbench iwsa.profile`"
 
 
 def likely_ipa(grapheme: str) -> str | None:
     """The grapheme itself if it is IPA; None if nothing is likely."""
     plain = unicodedata.normalize("NFC", grapheme.lower())
-    guess = _LIKELY.get(plain) or "".join(_LIKELY.get(each, each) for each in plain)
+    guess = _KNOWN.sub(lambda match: _LIKELY[match[0]], plain)
     guesses = (guess, unicodedata.normalize("NFKC", guess))
     return next((each for each in guesses if not sounds.unknown_letters(each)), None)
 

@@ -49,6 +49,7 @@ class Segmenter:
         self.found: dict[int, list[str]] = {}  # by row
         self.left_out = dict(wordlist.left_out)
         self.notes: list[str] = []
+        self._with_several: set[int] = set()
 
     def run(self) -> None:
         if profile := self._reading.get("profile"):
@@ -60,7 +61,7 @@ class Segmenter:
             self.left_out |= dict.fromkeys(self._in_asjp(), _IN_ASJP)
         self._space_segments()
         self._read_ipa()
-        if several := sum(len(self._forms_in(row)) > 1 for row in self.found if self._is_bare[row]):
+        if several := len(self._with_several.intersection(self.found)):
             self.notes.append(f"Rows with several forms, of which the first counts: {several:,}.")
 
     @cached_property
@@ -75,13 +76,6 @@ class Segmenter:
     def _signs(self) -> str:
         return spelling_signs(self._reading)
 
-    @cached_property
-    def _is_bare(self) -> list[bool]:
-        return (np.diff(self.wordlist.offsets) == 0).tolist()
-
-    def _forms_in(self, row: int) -> list[str]:
-        return forms_in(self._cells[row], self._signs)[0]
-
     def _open(self, rows: Iterable[int]) -> list[int]:
         return [row for row in rows if row not in self.left_out and row not in self.found]
 
@@ -91,8 +85,10 @@ class Segmenter:
         for row in self._open(rows):
             if len(self._cells[row]) > MAX_CHARACTERS:
                 self.left_out[row] = f"more than {MAX_CHARACTERS} characters"
-            elif text := first_form(self._cells[row], self._signs):
-                texts[row] = text
+            elif forms := forms_in(self._cells[row], self._signs)[0]:
+                texts[row] = forms[0]
+                if forms[1:]:
+                    self._with_several.add(row)
             elif self._cells[row] or self._values[row]:
                 self.left_out[row] = NO_FORM
         return texts

@@ -40,6 +40,7 @@ _LANGUAGES_OF_GLOSSES = {
     *("português", "deutsch", "russian", "chinese", "mandarin", "indonesian", "malay", "swahili"),
     *("tok pisin", "bislama", "hindi", "nepali", "arabic", "thai", "vietnamese", "latin"),
 }
+_SAMPLE = 60  # rows and columns, whose words show the layout
 _NAME = re.compile("[A-Z]")
 _COMMENT = re.compile(r"# +\S")
 _NUMBER = re.compile(r"[A-Za-z]?\W*\d[\d\W]*[a-z]?")
@@ -200,7 +201,7 @@ def _is_category(cells: list[str]) -> bool:
 
 def _layout(name: str, named: str | None, columns: list[list[str]]) -> str:
     """By the header and by the words, since those of one concept are more often alike."""
-    pairs = [[_bigrams(cell) for cell in cells[:200]] for cells in columns[:200]]
+    pairs = [[_bigrams(cell) for cell in cells[:_SAMPLE]] for cells in columns[:_SAMPLE]]
     across, down = _alike(list(zip(*pairs, strict=True))), _alike(pairs)
     shown = IN_COLUMNS if across > 3 * down + 0.1 else IN_ROWS if down > 3 * across + 0.1 else None
     if len(found := {named, shown} - {None}) == 1:
