@@ -28,6 +28,8 @@ def table(*rows, columns="COGID", path="words.tsv"):
         ("1,2", ["1", "2"], False, False),
         ("1; 2", ["1", "2"], False, False),
         ("1/2", ["1", "2"], False, False),
+        ("2.00E+00", ["2"], False, False),
+        ("２", ["2"], False, False),
         ("2?", ["2"], True, False),
         ("(2)", ["2"], True, False),
         ("-2", ["2"], False, True),

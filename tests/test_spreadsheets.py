@@ -185,6 +185,13 @@ def test_notes_and_separators_never_change_the_forms(forms, separator, note):
     assert forms_in(separator.join(form + note for form in forms))[0] == forms
 
 
+@pytest.mark.parametrize("header", ["IPA", "Form", "Value", "Word", "COUNTERPART"])
+def test_the_whole_cell_is_the_value_under_any_header(header, tmp_path):
+    source = open_source(save(tmp_path / "w.csv", f"Language,Gloss,{header}\nA,x,ʃa; mə (old)\n"))
+    assert source.forms.cells("form") == ["ʃa", "mə"]
+    assert source.forms.cells("value") == ["ʃa; mə (old)"] * 2
+
+
 def test_the_summary_counts_what_became_of_the_cells(iwsa):
     save("w.csv", 'Gloss,A,B\nx,"ʃa, ʃə",ʃa (old)\ny,n/a,mə\nz,tə,tə\n')
     wanted = "Split 1 cell with several forms, stripped notes from 1, and skipped 1 with no form."
@@ -208,6 +215,9 @@ def test_the_lingpy_class_reads_as_the_commands_do(kind, tmp_path):
 
 
 def test_the_lingpy_class_refuses_asjp_until_it_is_named():
-    rows = {n: ["AB"[n % 2], "x", list(word)] for n, word in enumerate(["tu8", "ma7a", "k3l"], 1)}
+    rows = {
+        n: ["AB"[n % 2], "x", list(word)]
+        for n, word in enumerate(["tu8", "ma7a", "pirendosh", "gulbefwik"], 1)
+    }
     with pytest.raises(InputError, match="schema='asjp'"):
         LexStat({0: ["doculect", "concept", "tokens"], **rows}).cluster(method="lexstat")

@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ...phonetics.cells import NO_FORM
 
 _SIGNS = r"[?()\[\]\s]*"
 # A number or a letter, perhaps after a name; `.0` is a spreadsheet's way to write a whole number.
 _CODE = re.compile(rf"({_SIGNS})(?:([-−]?)(\d+)(?:\.0+)?|([^\W\d_]|\w[\w-]*\d[a-z]?))({_SIGNS})")
+_EXPONENT = re.compile(r"-?[0-9](\.[0-9]+)?[Ee]\+[0-9]{1,2}")
 _BETWEEN = re.compile(r"\s*[,;]\s*")
 _PERHAPS_BETWEEN = re.compile(r"\s*[,;/|&+]\s*|\s+(?!\?)")
 _PART = re.compile(r"[^\s,+\[\]]+(?:,[^\s,+\[\]]+)*")  # of `1 2,3`, `1 + 2` or `[1, 2]`
@@ -50,6 +52,7 @@ def labels_by_part(cells: Sequence[str], by_morpheme: bool) -> list[list[list[La
 
 
 def _code(text: str) -> Label | None:
+    text = f"{float(text):.0f}" if _EXPONENT.fullmatch(text) else normalize("NFKC", text)
     match = _CODE.fullmatch(text) if len(text) < _MAX_CHARACTERS else None
     return match and Label(
         match[3] or match[4], bool((match[1] + match[5]).strip()), bool(match[2])

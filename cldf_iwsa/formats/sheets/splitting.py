@@ -37,9 +37,12 @@ def split_cells(sheet: Sheet, reading: Reading) -> Sheet:
     if not changed:
         return sheet
 
-    # A column of the user's own with that name keeps its cells, and with them its role.
-    value = WHOLE_CELL if find_column(table.header, "value") else "Value"
-    table.set_column(value, (own and cell for own, cell in zip(languages, cells, strict=True)))
+    # A heading or a footer must stay a row with one cell.
+    whole = [own and cell for own, cell in zip(languages, cells, strict=True)]
+    if (value := find_column(table.header, "value")) != form:
+        table.set_column(WHOLE_CELL if value else "Value", whole)
+    if header_key(column_for(table.header, "Form") or "") == "value":  # It outranks `Word`.
+        table.set_column(form := "Form", whole)
     place = table.header.index(form)
     judged = [n for n, name in enumerate(table.header) if header_key(name) in _JUDGEMENTS]
     new_id = _id_maker(table.column(id_) if id_ else [])
