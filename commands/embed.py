@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
         source.wordlist, args.method, epochs=args.epochs, seed=args.seed, progress=True
     )
     write_vectors(args.output, vectors, args.force)
-    print(f"Wrote vectors for {len(vectors):,} sounds to {args.output}")
+    print(*source.notes, f"Wrote vectors for {len(vectors):,} sounds to {args.output}", sep="\n")
     if args.plot:
         plot_sounds(vectors, args.plot, args.force)
         print(f"Wrote {args.plot}")

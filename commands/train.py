@@ -38,4 +38,5 @@ def run(args: argparse.Namespace) -> None:
         progress=True,
     )
     model.save(args.output, args.force)
-    print(f"Wrote {args.output}")
+    notes = (f"{source.name}: {note}" for source in sources for note in source.notes)
+    print(*notes, f"Wrote {args.output}", sep="\n")

@@ -33,7 +33,8 @@ def test_two_halves_give_the_sets_of_the_whole_and_each_is_credited(halves, iwsa
     assert partition(found) == partition(detect(write_cldf("whole")).set_of)
     _, south = dataset["ContributionTable"]
     assert (south["Citation"], south["License"]) == ("A southern wordlist", "CC-BY-4.0")
-    assert Path("both/south/LICENSE").read_text() == "terms"
+    assert iwsa("align", "both", "--output", "aligned").status == 0
+    assert Path("aligned/south/LICENSE").read_text() == "terms"
     assert iwsa("cognates", "north", "south", "--output", "both", "--force").status == 0
     assert "holds the input" in iwsa("cognates", "north", "south", "--output", "south").err
 

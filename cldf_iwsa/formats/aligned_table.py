@@ -39,6 +39,8 @@ def write_aligned_table(source: Source, cells: Sequence[str], path: Path, force:
         rows = zip(table.numbers, old, strict=True)
         table.set_column(header, [next(each) if n in with_forms else cell for n, cell in rows])
 
+    if not column_for(table.header, "ID") and len(with_forms) < len(cells):
+        fill("ID", source.wordlist.form_ids)  # Split cells would shift the rows' numbers.
     # An alignment is valid only beside the segments that it aligns.
     if replaced := source.forms.cells("Replaced_Segments"):
         fill("REPLACED_SEGMENTS", replaced)

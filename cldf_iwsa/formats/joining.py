@@ -1,10 +1,12 @@
 """Several datasets as one, with their concepts matched and all else kept apart."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import chain
+from pathlib import Path
 from typing import Unpack
 
 from ..data.judgements import Judgements
@@ -12,16 +14,18 @@ from ..errors import InputError, count, listed
 from ..options import Reading
 from .cldf import schema
 from .cldf.carry import documents
-from .cldf.cognates import COGNATE_COLUMNS, cognate_rows
+from .cldf.cognates import COGNATE_COLUMNS, cognate_rows, judgement_tables
 from .cldf.forms import read_wordlist
 from .cldf.loans import read_loans
-from .cldf.package import Component, Package
+from .cldf.package import Component, Package, is_ours
 from .cldf.segmenter import CONVERTED, WHY_NOT
 from .files.tables import Table
 from .matching import match_concepts
 from .names import distinct_identifiers
 from .sheets.reader import WORKBOOKS
 from .source import Readable, Source, open_source
+
+log = logging.getLogger("cldf_iwsa")
 
 Columns = dict[str, list[str]]
 
@@ -87,20 +91,29 @@ def _join(sources: list[Source], reading: Reading) -> Source:
     for spec in specs[3:]:
         spec["dc:creator"] = schema.GENERATOR
 
-    package = Package.in_memory(metadata, tables)
+    attached: dict[str, Path] = {}
     for name, source in zip(names, sources, strict=True):
-        package.attached |= {f"{name}/{u}": p for u, p in documents(source.package).items()}
-        notes += (f"{name}: {note}" for note in source.notes)
-        roles = (
-            (str(t.url), str(t.common_props.get("dc:conformsTo")))
-            for t in source.package.dataset.tables
-        )
-        joined = ("FormTable", "LanguageTable", "ParameterTable", "CognateTable")
-        if others := [url for url, role in roles if not role.endswith(joined)]:
-            notes.append(f"{name}: Tables that were not joined: {listed(others)}.")
+        attached |= {f"{name}/{url}": path for url, path in documents(source.package).items()}
+        notes += (f"{name}: {note}" for note in (*source.notes, *_not_joined(source.package)))
+    specs[3]["dc:relation"] = list(attached)  # So that later commands carry them on.
+    package = replace(Package.in_memory(metadata, tables), attached=attached)
     notes.insert(0, f"Joined {count(len(sources), 'dataset')}: {listed(names)}.")
     wordlist, _ = read_wordlist(package)
     return Source("-".join(names)[:100], None, package, wordlist, notes, reading, sources)
+
+
+def _not_joined(package: Package) -> list[str]:
+    joined = [*judgement_tables(package), *chain.from_iterable(map(package.specs, [*_URLS][:3]))]
+    others = [str(t.url) for t in package.dataset.tables if not (t in joined or is_ours(t))]
+    return [f"Tables that were not joined: {listed(others)}."] * bool(others)
+
+
+def _loans(source: Source) -> list[str]:
+    try:
+        return ["true" * each for each in read_loans(source.package, source.wordlist)[0].tolist()]
+    except InputError as error:
+        log.warning("Going on without the loan marks of %s. %s", source, error)
+        return [""] * len(source.wordlist)
 
 
 def _columns(source: Source, name: str, concept_ids: list[str]) -> tuple[Columns, ...]:
@@ -127,7 +140,7 @@ def _columns(source: Source, name: str, concept_ids: list[str]) -> tuple[Columns
         "Form": forms.get("Form", [""] * len(wordlist)),
         "Segments": [" ".join(wordlist.segments_of(form)) for form in range(len(wordlist))],
         "Contribution_ID": origins,
-        "Loan": ["true" * each for each in read_loans(package, wordlist)[0].tolist()],
+        "Loan": _loans(source),
         WHY_NOT: [wordlist.left_out.get(form, "") for form in range(len(wordlist))],
     }
     languages = _carried(package.component("LanguageTable"), wordlist.languages.ids)

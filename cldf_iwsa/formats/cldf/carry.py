@@ -14,7 +14,7 @@ import pycldf
 from ...errors import InputError, listed
 from ..files.tables import Table, stored_file, write_rows
 from . import schema
-from .package import Component, Package, titles_of
+from .package import Component, Package, is_ours, titles_of
 from .provenance import all_records
 from .schema import TERMS, Json
 
@@ -30,6 +30,9 @@ def documents(package: Package) -> dict[str, Path]:
         return package.attached
     beside = sorted(package.folder.iterdir()) if package.metadata_path else []
     urls = [*(path.name for path in beside if _DOCUMENT.fullmatch(path.name)), package.bibliography]
+    for spec in filter(is_ours, package.specs("ContributionTable")):  # those of joined datasets
+        related = spec.common_props.get("dc:relation")
+        urls += map(str, related if isinstance(related, list) else ())
     return _files(package, urls)
 
 
