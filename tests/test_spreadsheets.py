@@ -75,6 +75,7 @@ WIDE = {
     "by language": BY_LANGUAGE,
     "empty corner": with_corner(BY_CONCEPT, ""),
     "unknown corner": with_corner(BY_LANGUAGE, "Sprache"),
+    "misleading corner": with_corner(BY_CONCEPT, "Language"),
     "titles": [["Wordlist, 2019"], [], *NUMBERED, [], ["Checked in May"]],
     "a sign for numbers": with_column(BY_CONCEPT, 0, "# ", int),
     "notes": with_column(BY_CONCEPT, 7, "Notes", lambda n: "ask again" * (n == 3)),
@@ -113,6 +114,15 @@ def test_concepts_may_be_numbers_or_named_like_headers(tmp_path):
     for rows in (numbers, named + BY_LANGUAGE[1:]):
         wordlist = open_source(as_text(tmp_path / "w.csv", rows)).wordlist
         assert (wordlist.languages.names, len(wordlist.concepts)) == (LANGUAGES, 30)
+
+
+def test_like_words_show_the_layout_where_no_name_does(tmp_path):
+    rows = [
+        ["", "pa", "ti", "ku"],
+        *([f"item {n}", *[form] * 3] for n, form in enumerate(WORD.values())),
+    ]
+    for each in (rows, zip(*rows, strict=True)):
+        assert open_source(as_text(tmp_path / "w.csv", each)).wordlist.languages.ids == rows[0][1:]
 
 
 def test_an_unclear_layout_names_the_option_that_settles_it(iwsa):

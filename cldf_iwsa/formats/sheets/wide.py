@@ -40,6 +40,10 @@ _LANGUAGES_OF_GLOSSES = {
     *("português", "deutsch", "russian", "chinese", "mandarin", "indonesian", "malay", "swahili"),
     *("tok pisin", "bislama", "hindi", "nepali", "arabic", "thai", "vietnamese", "latin"),
 }
+_BASIC_CONCEPTS = {
+    *("hand", "eye", "tooth", "tongue", "blood", "water", "fire", "stone", "sun", "moon", "night"),
+    *("dog", "fish", "two", "three", "eat", "die", "mano", "ojo", "agua", "fuego", "eau", "feu"),
+}
 _SAMPLE = 60  # rows and columns, whose words show the layout
 _NAME = re.compile("[A-Z]")
 _COMMENT = re.compile(r"# +\S")
@@ -60,6 +64,7 @@ def melt(name: str, rows: list[list[str]], layout: str | None) -> Sheet:
         raise NoWordlist(name)
     others = [place for place in texts if place != label and header[place]]
     choices = {each: _word_columns(header, columns, others, label, each) for each in _ROWS_ARE}
+    layout = layout or _layout_by_concepts(header, columns[label])
     layout = layout or _layout(name, named, [columns[p] for p in choices[named or IN_ROWS]])
     if not (words := choices[layout]):
         raise NoWordlist(name)
@@ -93,9 +98,7 @@ def melt(name: str, rows: list[list[str]], layout: str | None) -> Sheet:
     ]
     titles = [header[place] or f"column {place + 1}" for place in rest]
     notes += [f"Columns not read as words: {listed(titles)}."] * bool(rest)
-    notes += [f"Rows without a name or without words, kept as comments: {listed(asides)}."] * bool(
-        asides
-    )
+    notes += [f"Rows not read as words, and kept as comments: {listed(asides)}."] * bool(asides)
     about = Table(name, titles, [[row[p] for p in rest] for row in table.rows], table.numbers)
     return Sheet(found, comments, notes, {_ROWS_ARE[layout]: about})
 
@@ -199,6 +202,11 @@ def _is_category(cells: list[str]) -> bool:
     return 3 * len(set(filled)) < len(filled)
 
 
+def _layout_by_concepts(header: list[str], labels: list[str]) -> str | None:
+    across, down = (_BASIC_CONCEPTS & set(_words(" ".join(e)).split()) for e in (header, labels))
+    return None if across and down or len(across | down) < 3 else IN_ROWS if across else IN_COLUMNS
+
+
 def _layout(name: str, named: str | None, columns: list[list[str]]) -> str:
     """By the header and by the words, since those of one concept are more often alike."""
     pairs = [[_bigrams(cell) for cell in cells[:_SAMPLE]] for cells in columns[:_SAMPLE]]
@@ -220,7 +228,7 @@ def _alike(lines: Sequence[Sequence[set[tuple[str, str]]]]) -> float:
     """The share of neighbours that have half of their bigrams in common, drawn towards 0."""
     neighbours = (pair for line in lines for pair in pairwise(filter(None, line)))
     alike = [4 * len(a & b) >= len(a) + len(b) for a, b in neighbours]
-    return sum(alike) / (len(alike) + 10)
+    return sum(alike) / (len(alike) + 20)
 
 
 def _row_labels(cells: list[str], table: Table, before: list[list[str]]) -> list[str | None]:
