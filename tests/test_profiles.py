@@ -140,6 +140,14 @@ def test_a_draft_lacks_no_character_of_its_forms(tmp_path_factory, forms):
     assert [each for each in reasons if "lacks" in each] == []
 
 
+def test_a_language_in_asjp_stays_unjudged_in_the_output(iwsa):
+    rows = ["A\tx\tf i ʃ", "B\tx\tf ɪ ʃ", "C\tx\tf i S", "C\ty\tt u 8", "C\tz\tn E t"]
+    result = detect(save("words.tsv", "\n".join(["DOCULECT\tCONCEPT\tTOKENS", *rows])))
+    assert list(result.unjudged) == ["3", "4", "5"]
+    assert detect(result.write("out")).unjudged == result.unjudged
+    assert detect("out", asjp=True).unjudged == {}
+
+
 def test_a_language_that_the_profile_fails_on_stays_unjudged_in_the_output(iwsa):
     save("words.tsv", WORDS + "Other\tshoe\tʃəp\nOther\tbook\tpəstə\n")
     save("profile.tsv", PROFILE)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..cognates.study import Study
 from ..data.judgements import Judgements
 from ..errors import InputError
+from ..formats.cldf.cognates import judgement_tables, read_judgements
 from ..formats.files.tables import Table
 from ..formats.names import find_column, header_key
 from ..formats.sheets.reader import read_sheet
@@ -111,7 +112,11 @@ def _exportable(study: Study) -> Iterator[Judgements]:
     yield study.source.optional_experts(study.unwritten) or Judgements.of()
     if study.found:  # A `Result` shows its alignments, even if it was written without them.
         yield study.aligned
-    yield from map(study.source.without_placeholder, study.source.all_codings())
+    source, package = study.source, study.source.package
+    yield from map(source.without_placeholder, source.all_codings())
+    for table in map(package.read, judgement_tables(package)):  # Version 0.1.0 took a table whole.
+        whole = read_judgements(package, table, source.forms, source.wordlist).judgements
+        yield source.without_placeholder(whole)
 
 
 def _plain(cell: str) -> list[str]:

@@ -11,7 +11,8 @@ from ...options import Reading
 from ...phonetics import cells as typed
 from . import schema
 from .package import Component, Package, is_ours
-from .segmenter import CONVERTED, NO_FORM, WHY_NOT, Segmenter
+from .provenance import our_records
+from .segmenter import CONVERTED, IN_ASJP, NO_FORM, WHY_NOT, Segmenter
 
 Segments = dict[int, list[str]]  # by row
 
@@ -51,14 +52,14 @@ def read_wordlist(package: Package, reading: Reading | None = None) -> tuple[Wor
     wordlist = build()
     reading = reading or {}
     segmenter = Segmenter(forms, wordlist, reading)
-    segmenter.run()
+    segmenter.run(is_output=bool(our_records(package.properties)))
     left_out = segmenter.left_out
     if segmenter.found:
         column = _store_segments(forms, segmenter.found, segments)
         column.common_props.update(CONVERTED if reading.get("asjp") else {})
         wordlist = build()
     is_changed = segmenter.found or reading.get("profile") or reading.get("asjp")
-    if forms.declared(WHY_NOT) or left_out and is_changed:
+    if forms.declared(WHY_NOT) or left_out and is_changed or IN_ASJP in left_out.values():
         column = forms.declared(WHY_NOT) or _add_column(forms, WHY_NOT)
         forms.table.set_column(column.header, (left_out.get(row, "") for row in range(len(ids))))
     if not all(concepts):

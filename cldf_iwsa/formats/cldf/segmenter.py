@@ -27,7 +27,7 @@ NO_FORM = "no form"
 WHY_NOT = "Not_Segmented"
 WHOLE_CELL = "Whole_Cell"  # in place of Value, where the user has that
 CONVERTED = {"dc:format": "IPA"}  # said of Segments that were ASJP
-_IN_ASJP = f"what looks like ASJP's code (if it is, use --asjp; if not, {PROFILE_ADVICE})"
+IN_ASJP = f"what looks like ASJP's code (if it is, use --asjp; if not, {PROFILE_ADVICE})"
 _CAPITAL = re.compile("[A-Z]")
 
 
@@ -51,15 +51,17 @@ class Segmenter:
         self.notes: list[str] = []
         self._with_several: set[int] = set()
 
-    def run(self) -> None:
+    def run(self, is_output: bool) -> None:
+        """The Segments of our own output stay as they are, since its sets were found on them."""
         if profile := self._reading.get("profile"):
             self._apply_profile(Path(profile))
         if self._reading.get("asjp"):
             self._read_asjp()
         self._recall_reasons()
-        if not self._reading.get("asjp"):
-            self.left_out |= dict.fromkeys(self._in_asjp(), _IN_ASJP)
-        self._space_segments()
+        if not (is_output or self._reading.get("asjp")):
+            self.left_out |= dict.fromkeys(self._in_asjp(), IN_ASJP)
+        if not is_output:
+            self._space_segments()
         self._read_ipa()
         if several := len(self._with_several.intersection(self.found)):
             self.notes.append(f"Rows with several forms, of which the first counts: {several:,}.")
@@ -104,7 +106,7 @@ class Segmenter:
         """Unless the user has since given Segments that can be read."""
         reasons = self.forms.cells(WHY_NOT) or []
         for row in self._open(compress(range(len(reasons)), reasons)):
-            if row in self.wordlist.unjudged or reasons[row] == _IN_ASJP:
+            if row in self.wordlist.unjudged or reasons[row] == IN_ASJP:
                 self.left_out[row] = reasons[row]
 
     def _by_language(self, texts: dict[int, str]) -> dict[str, dict[int, str]]:
