@@ -8,7 +8,7 @@ import lingpy
 
 from ..data.wordlist import Wordlist
 from ..errors import InputError
-from ..formats.cldf.segmenter import NO_FORM
+from ..formats.cldf.segmenter import NO_FORM, WHY_NOT
 from ..formats.sheets.headers import HEADERS, column_for
 from ..formats.source import Readable, open_source
 from ..phonetics import asjp, cells
@@ -34,7 +34,7 @@ def write_as_read(given: Readable, path: Path) -> None:
     if source.package.metadata_path:
         raise InputError(f"{source} is a CLDF dataset. Read it with `from_cldf`.")
     wordlist, table = source.wordlist, source.forms.table
-    others = [name for name in table.header if name not in HEADERS]
+    others = [name for name in table.header if name not in (*HEADERS, WHY_NOT)]
     are_numbers = all(map(str.isdecimal, wordlist.form_ids))
     lines = [["ID", "DOCULECT", "CONCEPT", "IPA", "TOKENS", *others]]
     for row, (form, *rest) in enumerate(zip(*map(table.column, ["Form", *others]), strict=True)):

@@ -115,11 +115,12 @@ def read_judgements(
     if table.table is not forms.table:
         faults: dict[int, str] = {}
         kept, form = _forms(package, table, rows, wordlist, faults)
-        found, notes = read_slices(table, [rows[n] for n in kept], form, forms, wordlist)
-        faults |= {rows[n]: s for n, s in zip(kept, found, strict=True) if isinstance(s, str)}
+        slices, notes = read_slices(table, _at(kept, rows), form, forms, wordlist)
+        faults |= {rows[n]: s for n, s in zip(kept, slices, strict=True) if isinstance(s, str)}
         table.report(faults, len(set(rows)))
-        good = [place for place, each in enumerate(found) if not isinstance(each, str)]
-        form, slices, kept = _at(good, form), _at(good, found), _at(good, kept)
+        if faults:
+            good = [place for place, each in enumerate(slices) if not isinstance(each, str)]
+            form, slices, kept = _at(good, form), _at(good, slices), _at(good, kept)
         rows, sets, doubtful = _at(kept, rows), _at(kept, sets), _at(kept, doubtful)
     columns: dict[str, Any] = {"cognateset": sets, "slice": slices}
     for name, column in COLUMNS.items():
