@@ -155,7 +155,9 @@ def test_matrix_and_distances_follow_their_definitions_in_any_row_order(
     assume(len(languages) > 1)
     folder = tmp_path_factory.mktemp("random")
     dataset = write_tsv(folder / "a.tsv", rng.sample(rows, len(rows)))
-    assert read_columns(export(dataset, "mrbayes", folder / "m")) == {
+    columns = read_columns(export(dataset, "mrbayes", folder / "m"))
+    # Where the numbers restart in each concept, the sets are named after it.
+    assert {(c, set_.removeprefix(f"{c}-")): each for (c, set_), each in columns.items()} == {
         (concept, set_): "".join(
             str(int(set_ in sets[each, concept])) if (each, concept) in sets else "?"
             for each in languages

@@ -124,9 +124,8 @@ def test_beasts_parser_reads_taxa_characters_and_charsets(exported, ascertainmen
 
 def test_the_tutorials_commands_lead_to_a_tree(iwsa):
     require(shutil.which("iqtree2"), "iqtree")
-    for line in re.findall(
-        r"^(?:cldfbench iwsa\.|iqtree2 |echo ).*", TUTORIAL.read_text("utf-8"), re.M
-    ):
+    lines = r"^(?:cldfbench iwsa\.|iqtree2 |echo |cat (?s:.*?)^END$).*"
+    for line in re.findall(lines, TUTORIAL.read_text("utf-8"), re.M):
         if line.startswith("cldfbench"):
             done = iwsa(*shlex.split(line.removeprefix("cldfbench iwsa.")))
             assert done.status == 0, done.err
