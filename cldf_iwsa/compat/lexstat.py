@@ -18,10 +18,12 @@ from .._compute.parallel import Workers, paused_collector
 from ..data.wordlist import Wordlist
 from ..errors import InputError
 from ..options import CLUSTERINGS, DEFAULT_METHOD, METHODS, Options
+from ..phonetics.asjp import from_asjp
 from . import tokens
 from .analysis import Analysis, lingpy_ids
 from .columns import column
 from .pairwise import TokenAligner
+from .reading import placeholders, refuse_asjp
 from .scorers import LazyScorer, Matrix, learnt_table, rounded_matrix
 from .table import CONCEPT_IDS, TOKENISED, LazyLexStat, TableSource
 
@@ -194,16 +196,21 @@ class LexStat(LazyLexStat):
     def _our_segments(self) -> list[Sequence[str]]:
         forms = column(self, self._segments)
         if self._is_asjp:
-            return list(map(tokens.from_asjp, forms))
-        return list(map(tokens.with_affricates, forms)) if TOKENISED in self._meta else forms
+            return list(map(from_asjp, forms))
+        return list(map(tokens.recut, forms)) if TOKENISED in self._meta else forms
 
     def _wordlist(self, segments: Sequence[Sequence[str]]) -> Wordlist:
         concepts = column(self, self._row_name)
-        if (ids := self._meta.get(CONCEPT_IDS)) in self._header:
+        if (ids := self._meta.get(CONCEPT_IDS, "")) in self._header:
             concepts = list(zip(concepts, column(self, ids), strict=True))
         languages = column(self, self._col_name)
         keys = list(map(str, self._data))
-        return Wordlist.from_columns(keys, languages, map(str, concepts), segments)
+        left_out = placeholders(column(self, self._segments))
+        wordlist = Wordlist.from_columns(
+            keys, languages, map(str, concepts), segments, left_out=left_out
+        )
+        refuse_asjp(wordlist)
+        return wordlist
 
     def _analysis(self, method: str) -> Analysis:
         if (method, None) not in self._analyses:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from ..cognates.study import Study
 from ..data.judgements import Judgements
 from ..errors import InputError
+from ..formats.cldf.cognates import judgement_tables, read_judgements
 from ..formats.files.tables import Table
 from ..formats.names import find_column, header_key
-from ..formats.sheets.long import read_flat
+from ..formats.sheets.reader import read_sheet
 from .edictor import Line, Unit, lines_of, respell, sets_header
 
 _YES = ("yes", "y", "x", "true", "1")
@@ -36,7 +37,7 @@ class Edited(NamedTuple):
 
 
 def read_edits(study: Study, path: Path) -> Edited:
-    table, _ = read_flat(path)
+    table = read_sheet(path, {"layout": "long"}).table
     if not (find_column(table.header, "check") and find_column(table.header, "id")):
         raise InputError(
             f"{path} has no columns ID and _CHECK, so it is not known to come from this dataset. "
@@ -107,10 +108,15 @@ def _exported(study: Study, table: Table) -> tuple[Judgements, list[Line]]:
 
 
 def _exportable(study: Study) -> Iterator[Judgements]:
-    for kind in (None, "expert", "inferred"):
-        yield study.find(kind) or Judgements.of()
+    yield study.find(None) or Judgements.of()
+    yield study.source.optional_experts(study.unwritten) or Judgements.of()
     if study.found:  # A `Result` shows its alignments, even if it was written without them.
         yield study.aligned
+    source, package = study.source, study.source.package
+    yield from map(source.without_placeholder, source.all_codings())
+    for table in map(package.read, judgement_tables(package)):  # Version 0.1.0 took a table whole.
+        whole = read_judgements(package, table, source.forms, source.wordlist).judgements
+        yield source.without_placeholder(whole)
 
 
 def _plain(cell: str) -> list[str]:

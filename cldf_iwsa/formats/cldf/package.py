@@ -1,9 +1,12 @@
 """A CLDF dataset's metadata and tables, with columns found by their CLDF property."""
 
 import json
+import logging
 import os
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -12,11 +15,16 @@ import pycldf
 import pycldf.terms
 from csvw.metadata import Dialect
 
-from ...errors import InputError
-from ..files.tables import Table, read_declared, read_text
+from ...errors import InputError, count, some
+from ..files.tables import Table, read_declared, read_text, stored_file
 from ..names import header_key
 from . import schema
-from .schema import FORMER_ROLE, TERMS
+from .schema import FORMER_ROLE, GENERATOR, TERMS
+
+log = logging.getLogger("cldf_iwsa")
+
+# Every row of these is needed. In any other table, a faulty row is left out.
+_CORE = {TERMS + name for name in ("FormTable", "LanguageTable", "ParameterTable")}
 
 
 @dataclass
@@ -38,14 +46,41 @@ class Component:
     def cells(self, term: str) -> list[str] | None:
         """A column's text, with the declared nulls empty; None if there is no such column."""
         column = self.declared(term)
-        if column is None or column.header not in self.table.header:
+        return self.cells_of(column) if column else None
+
+    def cells_of(self, column: csvw.Column) -> list[str] | None:
+        """As `cells`. Numbers and truths are spelt in one way, whatever their declared format."""
+        if column.virtual and column.valueUrl:
+            return self.expanded(column.valueUrl)
+        if column.header not in self.table.header:
             return None
         cells = self.table.column(column.header)
         if default := column.inherit("default"):
             cells = [cell or default for cell in cells]
         if nulls := set(column.inherit_null()) - {""}:
             cells = ["" if cell in nulls else cell for cell in cells]
+        datatype = column.inherit("datatype")
+        if datatype and datatype.base != "string":
+            spelt = {
+                cell: _plain(column, cell) for cell in set(cells) if not _is_plain(cell, datatype)
+            }
+            cells = [spelt.get(cell, cell) for cell in cells] if spelt else cells
         return cells
+
+    def expanded(self, template: csvw.URITemplate) -> list[str]:
+        """A `valueUrl` for each row."""
+        columns = (c for c in self.spec.tableSchema.columns if not c.virtual)
+        used = {c.header: self.cells_of(c) for c in columns if c.header in template.variable_names}
+        return [
+            template.expand(**{name: cells[row] for name, cells in used.items() if cells})
+            for row in range(len(self.table.rows))
+        ]
+
+    def foreign_key(self, term: str) -> csvw.ForeignKey | None:
+        column, keys = self.declared(term), self.spec.tableSchema.foreignKeys
+        return next(
+            (key for key in keys if column and column.header in (key.columnReference or ())), None
+        )
 
     def first_items(self, term: str) -> list[str] | None:
         """As `cells`, but a list gives its first item."""
@@ -60,6 +95,17 @@ class Component:
         if column is None or column.header not in self.table.header:
             return [""] * len(self.table.rows)
         return self.table.raw_column(column.header)
+
+    def items(self, term: str) -> tuple[list[int], list[str]]:
+        """Each item of a column that must be there and may hold lists, and the item's row."""
+        column, separator, cells = self.declared(term), self.separator(term), self.present(term)
+        if not (column and separator):
+            return list(range(len(cells))), cells
+        nulls, lists = column.inherit_null(), (c.split(separator) for c in self.cells(term) or ())
+        pairs = [
+            (r, i.strip()) for r, each in enumerate(lists) for i in each if i and i not in nulls
+        ]
+        return [row for row, _ in pairs], [item for _, item in pairs]
 
     def separator(self, term: str) -> str | None:
         column = self.declared(term)
@@ -79,15 +125,18 @@ class Component:
             raise InputError(f"{self.table.name}: {cause}")
         return cells
 
-    def required(self, term: str, what: str) -> list[str]:
-        """As `present`, for a column that every row must fill."""
-        cells = self.present(term)
-        if not all(cells):
-            raise self.table.error(cells.index(""), f"the {what} is empty.")
-        return cells
+    def report(self, faults: dict[int, str], rows: int) -> None:
+        """Name the faulty ones of so many rows, or refuse a table that has little else."""
+        named = self.table.faults + [str(self.table.error(*each)) for each in faults.items()]
+        if 2 * len(named) > rows + len(self.table.faults):
+            raise InputError(f"Most rows of {self.table.name} cannot be used. {named[0]}")
+        if named:
+            log.warning("Left out %s. %s", count(len(named), "faulty row"), some(named))
 
     def ids(self, what: str) -> list[str]:
-        ids = self.required("id", f"{what} ID")
+        ids = self.present("id")
+        if not all(ids):
+            raise self.table.error(ids.index(""), f"the {what} ID is empty.")
         if len(set(ids)) < len(ids):
             seen: dict[str, int] = {}
             for row, id_ in enumerate(ids):
@@ -109,6 +158,8 @@ class Package:
     notes: list[str] = field(default_factory=list)  # what the user should know about the reading
     folder: Path | None = None  # where the sources, media and documents are
     loaded_sources: pycldf.Sources | None = None  # in memory, where they may have changed
+    attached: dict[str, Path] = field(default_factory=dict)  # joined datasets' files, by new URL
+    stamps: dict[str, object] = field(default_factory=dict)  # of its files when it was opened
 
     @classmethod
     def in_memory(cls, metadata: schema.Json, tables: dict[str, Table]) -> "Package":
@@ -128,8 +179,21 @@ class Package:
         except Exception as error:  # csvw raises whatever a malformed value happens to cause.
             raise InputError(f"{path} is not valid CLDF metadata: {error}") from None
         for url in (package.bibliography, *dataset.tablegroup.tabledict):
-            package.locate(url)
+            package.stamps[url] = package.stamp(url)
         return package
+
+    def stamp(self, url: str) -> object:
+        status = (file := stored_file(self.locate(url))) and file.stat()
+        return status and (status.st_ino, status.st_size, status.st_mtime_ns)
+
+    def check_unchanged(self) -> None:
+        """Files are read and copied late, and must still fit the words that were read early."""
+        for url, stamp in self.stamps.items():
+            if self.stamp(url) != stamp:
+                raise InputError(
+                    f"{self.locate(url)} has changed or moved since the dataset was read. "
+                    "Read the dataset again."
+                )
 
     def metadata(self) -> schema.Json:
         """A copy of the metadata, with the keys that CLDF implies written out."""
@@ -161,8 +225,9 @@ class Package:
 
     def stored(self, name: str) -> Path | None:
         """A file beside the metadata, if it is there."""
-        is_ours = self.metadata_path and self.holds(name) and self.locate(name).is_file()
-        return self.locate(name) if is_ours else None
+        self.check_unchanged()
+        is_there = self.metadata_path and self.holds(name) and self.locate(name).is_file()
+        return self.locate(name) if is_there else None
 
     @property
     def bibliography(self) -> str:
@@ -182,18 +247,68 @@ class Package:
     def read(self, spec: csvw.Table) -> Component:
         url = str(spec.url)
         if url not in self.tables:
+            self.check_unchanged()
             header = [column.header for column in spec.tableSchema.columns if not column.virtual]
-            table = self.tables[url] = read_declared(self.locate(url), self.dialect(spec), header)
+            lenient = spec.common_props.get("dc:conformsTo") not in _CORE
+            table = read_declared(self.locate(url), self.dialect(spec), header, lenient)
             # The file may head a column with its title, or with its name in another case.
-            named = {title: name for name, title in titles_of(spec).items()}
-            table.header = [n if n in header else named.get(n, n) for n in table.header]
+            columns = map(spec.tableSchema.get_column, table.header)
+            table.header = [
+                column.header if column and name not in header else name
+                for name, column in zip(table.header, columns, strict=True)
+            ]
             absent = {header_key(name): name for name in header if name not in table.header}
             retyped = [n if n in header else absent.pop(header_key(n), n) for n in table.header]
             table.changed |= retyped != table.header
             table.header = retyped
             if twice := [name for name in header if table.header.count(name) > 1]:
                 raise InputError(f"{table.name}: two columns are named {twice[0]!r}.")
+            self.tables[url] = table
         return Component(spec, self.tables[url])
+
+    def resolved(
+        self, rows: Component, term: str, target: str, values: list[str] | None = None
+    ) -> list[str]:
+        """A column of references, or these `values` of it, as IDs of the component `target`.
+
+        Its foreign key may lead to any column there.
+        """
+        values = rows.present(term) if values is None else values
+        key, other = rows.foreign_key(term), self.component(target)
+        if not (key and other and str(key.reference.resource) == str(other.spec.url)):
+            return values
+        pairs = dict(zip(key.columnReference, key.reference.columnReference or (), strict=False))
+        own = rows.declared(term)
+        column = other.spec.tableSchema.get_column(pairs.get(own.header if own else "", ""))
+        keys = other.cells_of(column) if column and column is not other.declared("id") else None
+        if not keys:
+            return values
+        id_of = dict(zip(keys, other.present("id"), strict=True))
+        return [value and id_of.get(value, value) for value in values]
+
+
+def _is_plain(cell: str, datatype: csvw.Datatype) -> bool:
+    return not datatype.format and datatype.base != "boolean" and cell.isdigit() and cell[0] != "0"
+
+
+def _plain(column: csvw.Column, cell: str) -> str:
+    def text(value: object) -> str:
+        if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) < 100:
+            return f"{value.normalize():f}"
+        return str(value).lower() if isinstance(value, bool) else str(value)
+
+    with suppress(ValueError, ArithmeticError, TypeError):  # Then the text is all that there is.
+        value = column.read(cell)
+        items = [
+            each for each in (value if isinstance(value, list) else [value]) if each is not None
+        ]
+        if all(isinstance(each, str | int | float | Decimal) for each in items):
+            return (column.inherit("separator") or "").join(map(text, items))
+    return cell
+
+
+def is_ours(spec: csvw.Table) -> bool:
+    return bool(spec.common_props.get("dc:creator") == GENERATOR)
 
 
 def titles_of(spec: csvw.Table) -> dict[str, str]:
@@ -220,6 +335,14 @@ def write_metadata(path: Path, metadata: schema.Json) -> None:
 
 def module_of(metadata: schema.Json) -> str:
     return str(metadata.get("dc:conformsTo", "")).rpartition("#")[2]
+
+
+def module_in(path: Path) -> str:
+    """As `module_of`, for a file that may be anything."""
+    try:
+        return module_of(read_metadata(path))
+    except InputError:
+        return ""
 
 
 def as_json(dataset: pycldf.Dataset) -> schema.Json:
