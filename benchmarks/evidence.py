@@ -23,7 +23,7 @@ HIDDEN = {
     "the two languages' correspondences": ("sounds_", "contexts_"),
     "the concept's other words": (
         "neighbours", "relatives", "degree", "nearest", "merge", "best_path", "overlap", "rival",
-        "concept_",
+        "concept_", "usual", "by_variant",
     ),
 }  # fmt: skip
 SCORERS = ("iwdsc", "pmi", "sca", "rnn", "nn", "phon2vec", "one-hot")

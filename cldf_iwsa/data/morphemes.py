@@ -11,6 +11,8 @@ from ..phonetics.sounds import is_boundary
 from .judgements import Slice
 from .wordlist import Spans, Wordlist
 
+_NEARLY_ALL = 0.8
+
 
 def marked_morphemes(segments: Sequence[str]) -> list[Slice]:
     """The positions of each morpheme between the form's boundary marks."""
@@ -47,6 +49,22 @@ def boundaries(wordlist: Wordlist) -> tuple[Array, Array]:
         _segments_where(wordlist, lambda parsed: parsed[0].kind == "boundary"),
         _segments_where(wordlist, lambda parsed: parsed[-1].kind == "boundary"),
     )
+
+
+def closing_tones(wordlist: Wordlist) -> Array:
+    """For each of the wordlist's `segments`, whether it is a tone that stands for a boundary mark.
+
+    So it does in a language that has no such marks, and ends nearly every form with a tone.
+    """
+    is_tone = _segments_where(wordlist, lambda parsed: parsed[-1].kind == "tone")
+    if not is_tone.any():
+        return is_tone
+    forms, count = wordlist.usable, len(wordlist.languages)
+    language, marks = wordlist.language[forms], np.logical_or(*boundaries(wordlist))
+    toned = np.bincount(language, is_tone[wordlist.offsets[forms + 1] - 1], count)
+    is_marked = np.bincount(language, row_sums(marks, wordlist.offsets)[forms], count) > 0
+    is_isolating = ~is_marked & (toned > _NEARLY_ALL * np.bincount(language, minlength=count))
+    return is_tone & is_isolating[wordlist.language[wordlist.form_of_segments()]]
 
 
 def morpheme_spans(wordlist: Wordlist) -> Spans:

@@ -76,8 +76,8 @@ def _descend(
     importance = torch.from_numpy((weights / weights.mean()).astype(np.float32))
     batches = max(len(labels) // BATCH, 1)
     epochs = max(EPOCHS, -(-_LEAST_STEPS // batches))
-    groups = [{"params": module.parameters()}, {"params": [habits], "weight_decay": 0}]
-    optimiser = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
+    optimiser = torch.optim.AdamW(module.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+    optimiser.add_param_group({"params": [habits], "weight_decay": 0})
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, LEARNING_RATE, epochs * batches, pct_start=0.15
     )

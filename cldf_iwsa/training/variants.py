@@ -154,7 +154,7 @@ def _changed(word: list[str], donor: list[str], random: Generator) -> list[str]:
     word = list(word)
     for _ in range(random.integers(len(word) // 3 + 1)):
         place, sound = int(random.integers(len(word))), donor[random.integers(len(donor))]
-        edits = [sound], [sound, word[place]], []
+        edits: list[list[str]] = [[sound], [sound, word[place]], []]
         word[place : place + 1] = edits[random.integers(len(edits))]
     return word
 
@@ -242,5 +242,5 @@ def variants(whole: Judged, others: Sequence[Judged], random: Generator) -> Iter
     yield doubled(whole.cut(random, between(2, 8)), random)
     yield lumped(whole.cut(random, between(2, 6), 120), random)
     yield reduplicated(whole.cut(random, between(3, 12)), random)
-    for change in [lengthened] + [compounded] * 2 + [affixed] * 4 + [shifted] * 2:
+    for change in [lengthened] + [compounded] * 3 + [affixed] * 4 + [shifted] * 2:
         yield change(whole.cut(random, between(6, 16)), random)

@@ -7,8 +7,7 @@ import numpy as np
 
 from ..._compute.arrays import Array, mix, offsets_of
 from ..._compute.jit import kernel, slots
-from ...data.morphemes import boundaries
-from ...data.wordlist import GAP, Wordlist
+from ...data.wordlist import GAP
 from ...pairwise.words import Words
 from ...phonetics import sounds
 
@@ -28,9 +27,8 @@ def classes_of(alphabet: Sequence[str]) -> Array:
     return np.array([CLASSES.index(sounds.ASJP_CLASS.get(each, GAP)) for each in letters], np.int32)
 
 
-def morpheme_starts(wordlist: Wordlist, words: Words) -> Array:
-    """For each position, whether a word or a marked morpheme begins there."""
-    opens, closes = boundaries(wordlist)
+def morpheme_starts(words: Words, opens: Array, closes: Array) -> Array:
+    """For each position, whether a word or a morpheme begins there, given the `boundaries`."""
     boundaries_before = offsets_of(closes)[:-1] + offsets_of(opens)[1:]
     begins = np.diff(boundaries_before[words.segment], prepend=0) > 0
     begins[words.offsets[:-1]] = begins[words.offsets[:-1] + 1] = True

@@ -8,6 +8,7 @@ import numpy as np
 from ..._compute.arrays import Array
 from ..._compute.parallel import Workers
 from ...data.judgements import UNJUDGED
+from ...data.morphemes import boundaries, closing_tones
 from ...data.wordlist import Wordlist
 from ...pairwise.layout import Layout
 from ...pairwise.pairs import Pairs, PairStore, Tile, concept_groups
@@ -59,7 +60,9 @@ class CalibratedScorer:
         selves = np.add.reduceat(
             global_scores.diagonal()[words.symbols] * weights, words.offsets[:-1]
         )
-        begins, concepts = positions.morpheme_starts(wordlist, words), _list_lengths(words)
+        (opens, closes), concepts = boundaries(wordlist), _list_lengths(words)
+        begins = positions.morpheme_starts(words, opens, closes)
+        parts = positions.morpheme_starts(words, opens, closes | closing_tones(wordlist))
         self._arrays = evidence.WordArrays(
             words.offsets,
             words.language,
@@ -68,7 +71,7 @@ class CalibratedScorer:
             np.maximum(selves, _LEAST_SELF_SCORE),
             np.log(concepts).astype(np.float32)[words.language],
             words.symbols,
-            positions.describe(words, classes, begins, information, concepts),
+            positions.describe(words, classes, parts, information, concepts),
             weights,
         )
         self._sounds = Layout.over_inventories(words, weights)
