@@ -15,6 +15,7 @@ from cldf_iwsa.data.judgements import COLUMNS
 from cldf_iwsa.exports.api import WRITERS
 from cldf_iwsa.methods.registry import REGISTRY
 from cldf_iwsa.methods.sound_scores import MODELS
+from cldf_iwsa.model import shipped_parameters
 from cldf_iwsa.options import FORMATS, METHODS
 
 from .datasets import checksums, example_rows, read_output, write_cldf
@@ -100,6 +101,39 @@ def test_a_review_of_a_result_merges_into_its_dataset_without_alignments():
 def test_a_review_file_of_format_1_still_merges():
     merged = merge(STORED / "output-1", STORED / "review-1.tsv")
     assert [move[1:] for move in merged.moves] == [("foot-2", "foot-1")]
+
+
+@pytest.mark.parametrize(
+    ("name", "row", "move", "corrected"),
+    [
+        ("typed", 3, ("Chand", "?", "3"), ("kuɾi", "kuɾa")),
+        ("restart", 3, ("3", "2", "1"), ("p e s\t2", "p e s\t1")),
+        ("partial", 2, ("2", "-1", "1"), ("ŋ u + t a", "ŋ u + t e")),
+    ],
+)
+def test_a_review_of_format_1_merges_into_an_input_that_now_reads_otherwise(
+    name, row, move, corrected
+):
+    words, review = (STORED / "reviews-1" / f"{name}{end}.tsv" for end in ("", "-review"))
+    assert merge(words, review).changes == {}
+    rows = [line.split("\t") for line in review.read_text("utf-8").split("\n")]
+    rows[row][5] = "1"
+    merged = merge(words, save("edited.tsv", "\n".join(map("\t".join, rows))))
+    assert merged.moves == [move] and merged.write("merged").is_file()
+    with pytest.raises(InputError, match="not in|not the one that was exported"):
+        merge(save("changed.tsv", words.read_text("utf-8").replace(*corrected)), review)
+
+
+def test_distances_behind_an_output_of_format_1_are_those_of_its_model():
+    def without_edition(metadata):
+        used = metadata["prov:wasGeneratedBy"][-1]["prov:used"]
+        used["rdf:value"] = used["rdf:value"].replace(', "edition": 2', "")
+
+    edit_metadata(detect("words").write("old"), without_edition)
+    found = Study.open("old").comparison.matrix(0)[1]
+    first = detect("words", model=Model("calibrated", shipped_parameters(1)))
+    assert (found == first.comparison.matrix(0)[1]).all()
+    assert (found != detect("words").comparison.matrix(0)[1]).any()
 
 
 @pytest.mark.parametrize("method", ["calibrated", "iwdsc"])

@@ -6,6 +6,7 @@ in ID for cognates, and drops comments when it saves. So a file's origin is reco
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -73,12 +74,7 @@ def lines_of(source: Source, judgements: Judgements) -> Iterator[Line]:
         automatic = [row for row in rows if judgements.method[row] != EXPERT]
         language, concept = wordlist.language[form], wordlist.concept[form]
         sets = [judgements.cognateset[row] for row in rows]
-        origin = (
-            wordlist.form_ids[form],
-            wordlist.languages.ids[language],
-            wordlist.concepts.ids[concept],
-            wordlist.segments_of(form),
-        )
+        origin = origin_check(wordlist, form, wordlist.segments_of(form))
         state = (sets, [(unit.slice, unit.row in automatic, unit.alignment) for unit in units])
         cells = {
             "ID": str(number),
@@ -96,9 +92,20 @@ def lines_of(source: Source, judgements: Judgements) -> Iterator[Line]:
             "_CONFIDENCE": " ".join(confidence[row] for row in automatic),
             "_SET": _name(" ".join(sets)),
             "_KEY": _name(wordlist.form_ids[form]),
-            "_CHECK": f"f{_checksum(origin)}-s{_checksum(state)}",
+            "_CHECK": f"{origin}-s{_checksum(state)}",
         }
         yield Line(cells, units)
+
+
+def origin_check(wordlist: Wordlist, form: int, segments: list[str]) -> str:
+    language = wordlist.languages.ids[wordlist.language[form]]
+    concept = wordlist.concepts.ids[wordlist.concept[form]]
+    return f"f{_checksum((wordlist.form_ids[form], language, concept, segments))}"
+
+
+def plain(cell: str) -> str:
+    """Without what spreadsheets and editors change unasked."""
+    return " ".join(unicodedata.normalize("NFC", cell).strip().lstrip("'").split())
 
 
 def write_lines(path: Path, lines: Sequence[Line]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,9 @@ from ..formats.cldf.cognates import judgement_tables, read_judgements
 from ..formats.files.tables import Table
 from ..formats.names import find_column, header_key
 from ..formats.sheets.reader import read_sheet
-from .edictor import Line, Unit, lines_of, respell, sets_header
+from ..formats.source import Source
+from .earlier import with_earlier_names, with_earlier_segments
+from .edictor import Line, Unit, lines_of, plain, respell, sets_header
 
 _YES = ("yes", "y", "x", "true", "1")
 _NO = ("", "no", "n", "false", "0")
@@ -30,6 +32,7 @@ class Edit(NamedTuple):
 
 
 class Edited(NamedTuple):
+    study: Study  # as the file shows it
     judgements: Judgements  # those that were exported
     edits: list[Edit]
     absent_forms: int
@@ -45,7 +48,12 @@ def read_edits(study: Study, path: Path) -> Edited:
         )
     if not table.rows:
         raise InputError(f"{path} has no forms.")
-    judgements, lines = _exported(study, table)
+    try:
+        judgements, lines = _exported(study.source, _exportable(study), table)
+    except InputError:
+        if not (earlier := _as_exported_earlier(study, table)):
+            raise
+        study, judgements, lines = earlier
     sets = sets_header(judgements)
     names = (*_FIXED, sets, "ALIGNMENT")
     columns = [_column(table, name) for name in names]
@@ -67,7 +75,7 @@ def read_edits(study: Study, path: Path) -> Edited:
     known = set(map(header_key, lines[0].cells))
     others = [n for n in table.header if header_key(n) not in known and any(table.column(n))]
     edits.sort(key=lambda edit: edit.unit[:2])
-    return Edited(judgements, edits, len(study.wordlist) - len(lines), others)
+    return Edited(study, judgements, edits, len(study.wordlist) - len(lines), others)
 
 
 def _column(table: Table, name: str) -> list[str]:
@@ -77,16 +85,17 @@ def _column(table: Table, name: str) -> list[str]:
     return table.column(header)
 
 
-def _exported(study: Study, table: Table) -> tuple[Judgements, list[Line]]:
+def _exported(
+    source: Source, candidates: Iterable[Judgements], table: Table
+) -> tuple[Judgements, list[Line]]:
     """The judgements that the file was written from, and each of its rows as it was."""
     ids, checks = _column(table, "ID"), _column(table, "_CHECK")
     first_row: dict[str, int] = {}
     for row, id_ in enumerate(ids):
         if first_row.setdefault(id_, row) != row:
             raise table.error(row, f"the ID {id_} occurs twice.")
-    source, stale = study.source, []
-    name = source.path or source.name
-    for judgements in _exportable(study):
+    name, stale = source.path or source.name, []
+    for judgements in candidates:
         line_of = {line.cells["ID"]: line for line in lines_of(source, judgements)}
         expected = [line_of[id_].cells["_CHECK"] if id_ in line_of else "unknown" for id_ in ids]
         if checks == expected:
@@ -107,6 +116,16 @@ def _exported(study: Study, table: Table) -> tuple[Judgements, list[Line]]:
     )
 
 
+def _as_exported_earlier(study: Study, table: Table) -> tuple[Study, Judgements, list[Line]] | None:
+    if study.unwritten or not {"_KEY", "_SET", "_CHECK", "TOKENS", "IPA"} <= set(table.header):
+        return None
+    if not (found := with_earlier_segments(study.source, table)):
+        return None
+    study = Study(found[0], study.workers)
+    renamed = (with_earlier_names(each, found[1], table) for each in _exportable(study))
+    return study, *_exported(study.source, renamed, table)
+
+
 def _exportable(study: Study) -> Iterator[Judgements]:
     yield study.find(None) or Judgements.of()
     yield study.source.optional_experts(study.unwritten) or Judgements.of()
@@ -119,14 +138,9 @@ def _exportable(study: Study) -> Iterator[Judgements]:
         yield source.without_placeholder(whole)
 
 
-def _plain(cell: str) -> list[str]:
-    """Without what spreadsheets and editors change unasked."""
-    return unicodedata.normalize("NFC", cell).strip().lstrip("'").split()
-
-
 def _check_fixed_cells(line: Line, given: dict[str, str]) -> None:
     for name in _FIXED:
-        if given[name] != line.cells[name] and _plain(given[name]) != _plain(line.cells[name]):
+        if given[name] != line.cells[name] and plain(given[name]) != plain(line.cells[name]):
             raise InputError(
                 f"{name} was changed from {line.cells[name].strip()!r} to {given[name]!r}. Only "
                 "sets and alignments are merged: change it back, and correct the dataset itself."
@@ -153,7 +167,7 @@ def _alignments(cell: str, units: list[Unit]) -> list[list[str]]:
     if not cell:
         return [[] for _ in units]
     if not _align(parts, units):
-        parts = [[spelling.get(item, item) for item in _plain(" ".join(p))] for p in parts]
+        parts = [[spelling.get(item, item) for item in plain(" ".join(p)).split()] for p in parts]
     if not _align(parts, units):
         raise InputError(f"the ALIGNMENT {cell!r}, without its gaps, is not the row's TOKENS.")
     return parts

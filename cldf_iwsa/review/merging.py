@@ -87,11 +87,11 @@ def merge(
     """
     study = Study.open(source, None, partial, **reading)
     with paused_collector():
-        return _apply(study, read_edits(study, Path(edited)))
+        return _apply(read_edits(study, Path(edited)))
 
 
-def _apply(study: Study, read: Edited) -> Merged:
-    wordlist, old = study.wordlist, read.judgements
+def _apply(read: Edited) -> Merged:
+    study, wordlist, old = read.study, read.study.wordlist, read.judgements
     groups: dict[int, list[Edit]] = defaultdict(list)
     for edit in read.edits:
         groups[edit.number].append(edit)

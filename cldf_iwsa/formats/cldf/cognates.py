@@ -81,6 +81,7 @@ def read_codings(
     """The rows of each method: the experts' first, then by size. A table of ours is one coding."""
     found, _, notes = read_judgements(package, table, forms, wordlist)
     if is_ours(table.spec):
+        found = _within_concepts(found, wordlist) if EXPERT in found.method else found
         return [found] if len(found) else [], notes
     rows_of: dict[str, list[int]] = {}
     for row, method in enumerate(found.method):

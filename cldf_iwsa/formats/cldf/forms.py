@@ -1,10 +1,11 @@
 """From a dataset's FormTable to a `Wordlist`."""
 
 from dataclasses import replace
+from itertools import chain
 
 import csvw
 
-from ..._compute.arrays import factorise
+from ..._compute.arrays import factorise, offsets_of
 from ...data.wordlist import Wordlist
 from ...errors import InputError
 from ...options import Reading
@@ -67,6 +68,17 @@ def read_wordlist(package: Package, reading: Reading | None = None) -> tuple[Wor
     is_joined = any(map(is_ours, package.specs("ContributionTable")))
     origin = factorise(forms.present("contributionReference"))[1] if is_joined else None
     return replace(wordlist, left_out=left_out, origin=origin), package.notes + segmenter.notes
+
+
+def with_segments(forms: Component, wordlist: Wordlist, new: Segments) -> Wordlist:
+    """With other segments for some rows, in the table too."""
+    if not new:
+        return wordlist
+    segments = list(map(wordlist.segments_of, range(len(wordlist))))
+    _store_segments(forms, new, segments)
+    types, flat = factorise(chain.from_iterable(segments))
+    offsets = offsets_of(list(map(len, segments)))
+    return replace(wordlist, segment_types=types, segments=flat, offsets=offsets)
 
 
 def split_segments(cell: str, separator: str) -> list[str]:
