@@ -107,6 +107,11 @@ class Options:
         return own if self.threshold is None else self.threshold
 
     @property
+    def has_pair_models(self) -> bool:
+        """Whether it learns the paper's sound scores for each two languages."""
+        return self.switches.pair_models and self.method != CALIBRATED
+
+    @property
     def has_scorer_file(self) -> bool:
         return self.scorer not in (None, *ALIGNERS)
 

@@ -145,6 +145,23 @@ def test_too_many_forms_in_a_concept(capped):
 
 
 @needs_linux
+@pytest.mark.parametrize(
+    ("languages", "concepts", "method", "limit"),
+    [
+        (14_000, 14_000, "ned", "3,000"),
+        (5_000, 1, "calibrated", "3,000"),
+        (1_001, 1, "iwdsc", "1,000"),
+    ],
+)
+def test_too_many_languages(languages, concepts, method, limit, capped):
+    rows = (f"L{n}\t{n % concepts}\tt a\n" for n in range(languages))
+    run = capped(
+        save("many.tsv", "DOCULECT\tCONCEPT\tTOKENS\n" + "".join(rows)), "--method", method
+    )
+    assert (run.status, f"{method} is {limit}." in run.err) == (1, True)
+
+
+@needs_linux
 def test_too_many_symbols(capped):
     marked = map("".join, product(sounds.CONSONANTS, "ʰʲʷˠˤʼ", "\u0325\u032a\u0329\u0330\u0324"))
     run = capped(words((n // 2, segment) for n, segment in enumerate(marked)))

@@ -9,7 +9,7 @@ from .._compute.arrays import Array
 from .._compute.parallel import Workers
 from ..clustering import square
 from ..data.judgements import UNJUDGED, Judgements
-from ..data.wordlist import Wordlist
+from ..data.wordlist import MAX_LANGUAGES, Wordlist
 from ..errors import InputError
 from ..methods.calibrated.scorer import prior_scores
 from ..methods.registry import REGISTRY, Task
@@ -18,6 +18,9 @@ from ..model import EDITION, Model, entries_of, shipped_parameters
 from ..options import Options
 from ..pairwise.information import information_content
 from .extension import Given
+
+# These align 2,000 random pairs for each two languages, however few words those have.
+MAX_LANGUAGES_WITH_PAIR_MODELS = 1_000
 
 
 class Encoding:
@@ -45,6 +48,7 @@ class Comparison(Encoding):
         self, wordlist: Wordlist, options: Options, workers: Workers, model: Model | None = None,
         experts: Judgements | None = None, edition: int = EDITION,
     ) -> None:  # fmt: skip
+        _check_languages(wordlist, options)
         super().__init__(wordlist, options, model)
         self.workers, self._model, words = workers, model, self._all_words
         self.parameters = model and model.parameters or shipped_parameters(edition)
@@ -101,6 +105,15 @@ class Comparison(Encoding):
         name = self.options.scorer and Path(self.options.scorer).name
         scores = self.scorer.global_scores if scores is None else scores
         return replace(model, alphabet=self.words.alphabet, global_scores=scores, scorer=name)
+
+
+def _check_languages(wordlist: Wordlist, options: Options) -> None:
+    limit = MAX_LANGUAGES_WITH_PAIR_MODELS if options.has_pair_models else MAX_LANGUAGES
+    if (found := len(np.unique(wordlist.language[wordlist.usable]))) > limit:
+        raise InputError(
+            f"The wordlist has {found:,} languages; the limit of the method {options.method} is "
+            f"{limit:,}. Select some with --languages."
+        )
 
 
 def require_two_languages(wordlist: Wordlist, name: object) -> None:

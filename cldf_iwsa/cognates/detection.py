@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..formats.joining import open_sources
 from ..formats.source import Readable
 from ..model import Model
-from ..options import CALIBRATED, CLUSTERINGS, DEFAULT_METHOD, FilePath, Options, Reading, as_names
+from ..options import CLUSTERINGS, DEFAULT_METHOD, FilePath, Options, Reading, as_names
 from .comparison import Comparison, require_two_languages
 from .result import Result
 from .study import UNNAMED_MODEL, Study
@@ -67,8 +67,7 @@ def detect(
         own.scorer if scorer is None else os.fspath(scorer), extend, as_names(languages),
         as_names(concepts), name,
     )  # fmt: skip
-    learns_from_candidates = options.switches.pair_models and options.method != CALIBRATED
-    if pair_candidates not in (None, own.pair_candidates) and not learns_from_candidates:
+    if pair_candidates not in (None, own.pair_candidates) and not options.has_pair_models:
         raise InputError(f"--pair-candidates does not apply to the method {options.method}.")
     workers, opened = Workers(threads, progress), open_sources(source, partial, **reading)
     wordlist = opened.wordlist.select(options.languages, options.concepts)

@@ -17,6 +17,7 @@ from ..phonetics.lookalikes import advice
 
 GAP = "-"
 NOT_SELECTED = "not selected"
+MAX_LANGUAGES = 3_000  # for all that keeps a value for each two of them
 MAX_SEGMENTS = 100
 MAX_SYMBOLS_IN_FORM = 2 * MAX_SEGMENTS  # The paper's methods align length and some marks apart.
 NO_SEGMENTS, NOT_IPA = "no segments", "segments that are not IPA"

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..cognates.study import Study
 from ..data.judgements import Judgements
+from ..data.wordlist import MAX_LANGUAGES
 from ..errors import InputError, count, some
 from ..options import Coding
 from .distances import FormDistances, by_cognates, by_words
@@ -13,8 +14,6 @@ from .sample import Sample, take_sample
 
 if TYPE_CHECKING:
     from ..cognates.comparison import Comparison
-
-MAX_LANGUAGES = 3_000
 
 
 def sample_of(study: Study, coding: Coding, judgements: Judgements | None = None) -> Sample:

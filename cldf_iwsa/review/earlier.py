@@ -37,7 +37,8 @@ def with_earlier_segments(source: Source, table: Table) -> tuple[Source, list[in
             is_reading = is_ours and _spells(whole[form], tokens) or unspaced[form] == cell
             if not (is_reading and check.startswith(origin_check(wordlist, form, tokens))):
                 return None
-    table.set_column("ID", (lines[form].cells["ID"] for form in forms))
+    if len(set(source.forms.table.numbers)) < len(lines):  # Split cells have shifted the rows.
+        table.set_column("ID", (lines[form].cells["ID"] for form in forms))
     rows = zip(forms, table.column("IPA"), strict=True)
     table.set_column("IPA", [lines[f].cells["IPA"] if c == whole[f] else c for f, c in rows])
     return replace(source, wordlist=with_segments(source.forms, wordlist, earlier)), forms
