@@ -154,12 +154,12 @@ def test_the_same_long_word_joins_languages_that_share_nothing_else(random, lang
 
 @pytest.mark.parametrize(
     ("dataset", "floor"),
-    [("large/grollemundbantu", 0.0), ("odd/baf2", 0.0), ("partial/mixtecansubgrouping", 0.0)],
+    [("large/grollemundbantu", 0.775), ("odd/baf2", 0.795), ("partial/mixtecansubgrouping", 0.945)],
 )
 def test_accuracy_on_families_that_the_shipped_model_never_saw(dataset, floor, shared):
     assert evaluate(shared / "data" / dataset)["f"] >= floor
 
 
-def test_accuracy_on_the_wordlists_that_edictor_ships():
-    """A guard that needs no other data, and no measure: the model has seen these families."""
-    assert evaluate(files("edictor") / "app/data/Tujia.tsv")["f"] >= 0.0
+def test_accuracy_on_a_wordlist_that_edictor_ships():
+    """A guard that needs no other data, and no measure: the model has seen this family."""
+    assert evaluate(files("edictor") / "app/data/Tujia.tsv")["f"] >= 0.955
