@@ -161,6 +161,15 @@ def store(context: Any, builder: Any, signature: Any, array: Any, index: Any, ve
     return context.get_dummy_value()
 
 
+@_operation(lambda array, index: types.none)
+def prefetch(context: Any, builder: Any, signature: Any, array: Any, index: Any) -> Any:
+    """`prefetch(array, index)`: start bringing that item into the cache. Any index is safe."""
+    address = _address(context, builder, signature, array, index)
+    byte = builder.bitcast(address, ir.IntType(8).as_pointer())
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), byte, _INT(0), _INT(3), _INT(1))
+    return context.get_dummy_value()
+
+
 @_operation(lambda array, indices: _vector_of(array) if indices == INTS else None)
 def gather(context: Any, builder: Any, signature: Any, array: Any, indices: Any) -> Any:
     """`gather(array, indices)`: one item for each lane."""

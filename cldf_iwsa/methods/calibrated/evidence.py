@@ -11,7 +11,17 @@ import numpy as np
 
 from ..._compute.arrays import Array
 from ..._compute.jit import helper, inner_loop, kernel, slots
-from ..._compute.lanes import LANES, floats, lane_numbers, load, maximum, rough_log2, store, where
+from ..._compute.lanes import (
+    LANES,
+    floats,
+    lane_numbers,
+    load,
+    maximum,
+    prefetch,
+    rough_log2,
+    store,
+    where,
+)
 from . import positions
 from .network import ROWS, Network, copy_rows, layer, logistic, predict, scratch_for
 
@@ -39,7 +49,7 @@ _GROW_WITH_LENGTH = tuple(
 )  # fmt: skip
 _OF_POSITIONS = len(positions.FEATURES)
 _ALL_COUNTS = 2 * len(_COUNTS)
-_PAIRS_IN_BLOCK = 16
+_PAIRS_IN_BLOCK, _PAIRS_AHEAD = 16, 4
 _SHARED_MORPHEME, _MOST_BREAKS = np.float32(8), 3  # A higher score, or more, tell nothing new.
 # Longer lists are counted as if they had this many pairs: the networks never saw larger counts.
 _MOST_PAIRS = np.float32(200)
@@ -254,6 +264,19 @@ def _partner_sums(words: WordArrays, pairs: Alignments, first_partner: int, part
 
 
 @inner_loop
+def _fetch_words(words: WordArrays, tallies: Tallies, pairs: Alignments, pair: int) -> None:
+    """A long list's words do not fit in the cache, and a tile takes them in no order."""
+    for word in (np.uint32(pairs.first[pair]), np.uint32(pairs.second[pair])):
+        start, stop = words.offsets[word], words.offsets[np.uint32(word + 1)]
+        for place in range(start * _OF_POSITIONS, stop * _OF_POSITIONS + LANES, LANES):
+            prefetch(words.features, place)
+        prefetch(words.symbols, start)
+        prefetch(words.weights, start)
+        prefetch(tallies.sounds.down, start)
+        prefetch(tallies.contexts.down, start)
+
+
+@inner_loop
 def _describe_block(
     words: WordArrays, tallies: Tallies, pairs: Alignments, sums: Array, first_partner: int,
     block: int, size: int, done: int, columns: Array, inputs: Array,
@@ -262,6 +285,7 @@ def _describe_block(
     filled = 0
     for member in range(size):
         pair = block + member
+        _fetch_words(words, tallies, pairs, min(pair + _PAIRS_AHEAD, len(pairs.first) - 1))
         _describe_columns(
             words, tallies, pairs, pair, done + filled, columns, filled, inputs[member]
         )
