@@ -17,6 +17,12 @@ def some(names: Iterable[str], most: int = 3) -> str:
     return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
 
 
+def tally(cells: Iterable[str]) -> str:
+    """How many they are, and some of them."""
+    quoted = [repr(cell[:40]) for cell in cells]
+    return f"{len(quoted):,} ({listed(dict.fromkeys(quoted))})"
+
+
 def listed(names: Iterable[str]) -> str:
     return some(names, 10)
 

@@ -1,5 +1,6 @@
 """Cognate judgements, whoever made them, column by column."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -15,6 +16,15 @@ EXPERT = "expert"
 UNJUDGED = -1
 
 Slice = tuple[int, ...]
+
+_BY_HAND = re.compile(r"expert|manual|by hand|human|linguist\b|comparative method|gold")
+_BY_PROGRAM = re.compile(r"auto|lexstat|lingpy|iwsa|infer|predict|train|\b(?:sca|non?|not|semi)\b")
+
+
+def names_experts(method: str) -> bool:
+    """As `Expert judgement` and `manual (JML)` do, but not `LexStat, with manual checks`."""
+    words = method.lower().replace("_", " ")
+    return not words or bool(_BY_HAND.search(words) and not _BY_PROGRAM.search(words))
 
 
 class Column(NamedTuple):

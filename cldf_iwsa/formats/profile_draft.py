@@ -12,7 +12,7 @@ from segments import Tokenizer
 from ..errors import InputError
 from ..phonetics import sounds
 from ..phonetics.cells import first_form
-from ..phonetics.lookalikes import DIGRAPHS, likely_ipa
+from ..phonetics.lookalikes import DIGRAPHS, STAND_INS, likely_ipa
 from ..phonetics.segmentation import is_affricate, signs_of_spelling
 from .cldf.segmenter import MAX_CHARACTERS
 from .files.destination import new_file
@@ -74,8 +74,10 @@ def _graphemes(tokenizer: Tokenizer, word: str) -> Iterator[str]:
 def _guess(grapheme: str) -> tuple[str, str]:
     """One with no likely sound stands for itself, so that its forms stay unjudged."""
     parsed, guess = sounds.parse(grapheme), likely_ipa(grapheme)
-    if not parsed or sounds.is_boundary(grapheme):
-        return "+" if parsed else "NULL", ""
+    if sounds.is_boundary(grapheme):
+        return "+", ""
+    if not (parsed or grapheme in STAND_INS):
+        return "NULL", "a guess"
     if guess is None:
         return grapheme, "not IPA"
     is_guess = guess != grapheme or signs_of_spelling(grapheme)

@@ -17,8 +17,11 @@ _TO_IPA = str.maketrans(
 _CODE = re.compile(f"[{re.escape(''.join(sounds.ASJP_CLASSES) + MARKS)}4% +_-]+")
 # `~` makes one sound of the two letters before it, and `$` of three. `%` marks a loan.
 _SEGMENT = re.compile(r'(?:[^ ~$%*"][*"]*){3}\$[*"]*|(?:[^ ~$%*"][*"]*){2}~[*"]*|[^~$%*"][*"]*')
-# What is neither a name's capital nor the number of a tone.
-_TELLING = re.compile(r"\S[ESZCTNLGX]|[78]|^[45][a-z]|^[^aeiouE]+3")
+# What is neither a name's capital, nor the number of a tone, nor a tilde between two variants.
+_TELLING = re.compile(
+    r"\S[ESZCTNLGX]|[78]|^[45][a-z]|^[^aeiouE]+3|[^\W\daeiouE]3[a-z]"
+    r"|(?:[^\WaeiouE][hwy]|\b(?:mb|nd|Ng))~\w"
+)
 _SIGNS = frozenset("ESZCTNLGX34578")
 
 

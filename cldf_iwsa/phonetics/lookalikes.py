@@ -15,12 +15,16 @@ _PAIRS = (
 )
 DIGRAPHS = {"ch": "tʃ", "sh": "ʃ", "zh": "ʒ", "ck": "k"}
 _LIKELY = {pair[0]: pair[1:] for pair in _PAIRS.split()} | DIGRAPHS
+# What people type where the keyboard has no such letter.
+STAND_INS = dict.fromkeys("?'’‘`7", "ʔ") | {"|": "ǀ"}
 _KNOWN = re.compile("|".join(_LIKELY))
 PROFILE_ADVICE = "draft a --profile with `cldfbench iwsa.profile`"
 
 
 def likely_ipa(grapheme: str) -> str | None:
     """The grapheme itself if it is IPA; None if nothing is likely."""
+    if grapheme in STAND_INS:
+        return STAND_INS[grapheme]
     plain = unicodedata.normalize("NFC", grapheme.lower())
     guess = _KNOWN.sub(lambda match: _LIKELY[match[0]], plain)
     guesses = (guess, unicodedata.normalize("NFKC", guess))

@@ -12,11 +12,16 @@ from .cells import first_form
 # Letters and accents that orthographies use and the IPA does not.
 _SPELLING = re.compile("[A-Złđþı]|[a-z][\u0323\u0328\u0326\u0307\u031b]|[cszjnrl][\u030c\u0301]"
                        "|n\u0303|[aou]\u0308|a\u030a|s\u0327|g\u0306|ch|sh|ck|zh")  # fmt: skip
-_IPA_ONLY = re.compile("[\u0250-\u02b8\u02c8\u02cc\u02d0\u02d1\u02e0-\u02e9ŋθβχ\u0361\u035c⁰¹²³⁴⁵]")
 # A few odd forms do not make a transcription a spelling, nor a spelling a transcription.
 _TELLING_SHARE = 0.05
 _MOSTLY = 0.3
 _STOPS = "pbtdʈɖcɟkgɡqɢ"
+_VOWEL = f"[{''.join(sounds.VOWELS)}]"
+# Where these are not a doubt, stress or an ejective, they stand for a glottal stop or a click.
+_STAND_IN = re.compile(rf"(?<=[^\s?])\?(?=\w)|(?<={_VOWEL})['’‘`](?={_VOWEL})|\|")
+_DIGIT_FOR_LETTER = re.compile(r"7|[0-9](?=[^\W\d])")
+_MARK = re.compile("[\u0300-\u036fː:]")
+_TONE_NUMBER = re.compile("[1-6]")
 
 
 def segment_ipa(form: str) -> list[str]:
@@ -110,7 +115,21 @@ def is_clearly_ipa(forms: Sequence[str]) -> bool:
 
 def phonetic_share(forms: Sequence[str]) -> float:
     """The share of forms with a letter that only the IPA has."""
-    return sum(map(bool, map(_IPA_ONLY.search, forms))) / max(len(forms), 1)
+    return sum(map(bool, map(sounds.IPA_ONLY.search, forms))) / max(len(forms), 1)
+
+
+def stand_ins(forms: Sequence[str]) -> list[list[str]]:
+    """For each form of a language, the signs that were probably typed in place of a letter."""
+    has_tones = sum(map(bool, map(_TONE_NUMBER.search, forms))) > _MOSTLY * len(forms)
+    return [
+        _STAND_IN.findall(_without_marks(form))
+        + ([] if has_tones else _DIGIT_FOR_LETTER.findall(form))
+        for form in forms
+    ]
+
+
+def _without_marks(form: str) -> str:
+    return _MARK.sub("", unicodedata.normalize("NFD", form))
 
 
 def signs_of_spelling(form: str) -> list[str]:

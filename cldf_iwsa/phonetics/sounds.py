@@ -82,6 +82,7 @@ TIES = "\u0361\u035c"
 LENGTH_MARKS = "ːˑ"
 TONE_LETTERS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻₀₁₂₃₄₅₆0123456789˩˨˧˦˥↑↓ꜛꜜ"
 BOUNDARY_MARKS = "+_#◦·=-‿‐‑–—→←"
+IPA_ONLY = re.compile("[\u0250-\u02b8\u02c8\u02cc\u02d0\u02d1\u02e0-\u02e9ŋθβχ\u0361\u035c⁰¹²³⁴⁵]")
 PRENASALS = {"ⁿ": "n", "ᵐ": "m", "ᵑ": "ŋ", "ᶮ": "ɲ", "ᶯ": "ɳ", "ᶬ": "ɱ"}
 # Stress, tone accents, ties and editors' signs say nothing about which sound a letter is.
 _IGNORED = "ˈˌ'ʹ\u0300\u0301\u0302\u0304\u030b\u030c\u030f\u0311\u0309\u034f" + TIES

@@ -1,6 +1,7 @@
 """From a dataset's cognate tables to `Judgements`, and back."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
@@ -8,12 +9,13 @@ from typing import Any, NamedTuple, TypeVar
 import csvw
 import numpy as np
 
-from ...data.judgements import COLUMNS, EXPERT, Judgements, Slice
+from ...data.judgements import COLUMNS, EXPERT, Judgements, Slice, names_experts
 from ...data.wordlist import Wordlist
+from ...errors import count, listed, tally
 from ..names import distinct_identifiers
 from . import schema
 from .forms import split_segments
-from .labels import Label, is_no_set, labels_in, restarts_in_each_concept
+from .labels import Label, is_no_set, labels_in, left_out, notes_on, remarks_among, restarting_sets
 from .package import Component, Package, is_ours
 from .schema import FORMER_ROLE
 from .slices import read_slices, slice_cells
@@ -24,7 +26,7 @@ COGNATE_COLUMNS = [
     *(schema.column(each.header, each.term, **each.csvw) for each in COLUMNS.values()),
 ]
 _Item = TypeVar("_Item")
-_TYPED = re.compile("[,;?]")
+_TYPED = re.compile(r"[,;?*(]| or ")
 
 
 class Read(NamedTuple):
@@ -44,9 +46,10 @@ def judgement_tables(package: Package) -> list[csvw.Table]:
 
 def has_expert_rows(table: Component) -> bool:
     """Far quicker than reading them."""
-    sets, method = table.cells(_term_of_sets(table)) or [], COLUMNS["method"]
-    pairs = zip(sets, table.cells(method.header) or [""] * len(sets), strict=False)
-    return any(method.parse(by) == EXPERT and not is_no_set(set_) for set_, by in pairs)
+    sets = table.cells(_term_of_sets(table)) or []
+    methods = table.cells(COLUMNS["method"].header) or [""] * len(sets)
+    by_hand = set(filter(names_experts, set(methods)))
+    return any(by in by_hand and not is_no_set(s) for s, by in zip(sets, methods, strict=False))
 
 
 def all_expert_rows(tables: Iterable[Judgements]) -> Judgements | None:
@@ -80,43 +83,90 @@ def read_codings(
 ) -> tuple[list[Judgements], list[str]]:
     """The rows of each method: the experts' first, then by size. A table of ours is one coding."""
     found, _, notes = read_judgements(package, table, forms, wordlist)
+    found = _with_experts_united(found, notes)
     if is_ours(table.spec):
-        found = _within_concepts(found, wordlist) if EXPERT in found.method else found
+        found = _within_concepts(found, wordlist, []) if EXPERT in found.method else found
         return [found] if len(found) else [], notes
-    rows_of: dict[str, list[int]] = {}
-    for row, method in enumerate(found.method):
-        rows_of.setdefault(method, []).append(row)
-    codings = []
-    for method in sorted(rows_of, key=lambda each: (each != EXPERT, -len(rows_of[each]), each)):
-        coding = found.take(np.array(rows_of[method])) if len(rows_of) > 1 else found
-        # A set that a table of its own lists is one set, however many concepts it spans.
-        is_listed = table.foreign_key("cognatesetReference")
-        codings.append(within := coding if is_listed else _within_concepts(coding, wordlist))
-        if within is not coding:
-            notes.append(f"The {method} sets restart in each concept, so none spans two.")
+    rows_of = _rows_of_methods(found)
+    if len(rows_of) > 1:
+        sizes = (f"{method} ({count(len(rows), 'row')})" for method, rows in rows_of.items())
+        notes.append(f"The codings of {table.spec.url} are never mixed: {listed(sizes)}.")
+    codings = [found.take(np.array(r)) if len(rows_of) > 1 else found for r in rows_of.values()]
+    # A set that a table of its own lists is one set, however many concepts it spans.
+    if not table.foreign_key("cognatesetReference"):
+        codings = [_without_remarks(each, wordlist, notes) for each in codings]
+        codings = [_within_concepts(each, wordlist, notes) for each in codings]
     return codings, notes
 
 
-def _within_concepts(coding: Judgements, wordlist: Wordlist) -> Judgements:
-    pairs = list(zip(coding.cognateset, wordlist.concept[coding.form].tolist(), strict=True))
-    if not restarts_in_each_concept({pair for pair in pairs if pair[0] != "0"}):
+def _rows_of_methods(found: Judgements) -> dict[str, list[int]]:
+    """The experts' first, then by size."""
+    rows_of: dict[str, list[int]] = {}
+    for row, method in enumerate(found.method):
+        rows_of.setdefault(method, []).append(row)
+    return dict(sorted(rows_of.items(), key=lambda e: (e[0] != EXPERT, -len(e[1]), e[0])))
+
+
+def _with_experts_united(found: Judgements, notes: list[str]) -> Judgements:
+    """Their rows under one name, apart from a second opinion on forms that are judged already."""
+    if not any(map(names_experts, set(found.method) - {EXPERT})):
+        return found
+    judged: set[int] = set()
+    names = {}
+    for method, rows in _rows_of_methods(found).items():
+        forms = set(found.form[rows].tolist())
+        if names_experts(method) and 2 * len(forms & judged) < len(forms):
+            judged |= forms
+            names[method] = EXPERT
+    if others := [repr(method) for method in names if method != EXPERT]:
+        notes.append(f"Took the rows of {listed(others)} for the experts'.")
+    return replace(found, method=[names.get(method, method) for method in found.method])
+
+
+def _without_remarks(coding: Judgements, wordlist: Wordlist, notes: list[str]) -> Judgements:
+    """A morpheme that is named by a word may well recur in many concepts, so those stay."""
+    remarks = set() if coding.is_partial else remarks_among(set(_pairs(coding, wordlist)))
+    if not remarks:
         return coding
-    stems = distinct_identifiers(wordlist.concepts.ids, "concept", "_")
+    notes.append(left_out([set_ for set_ in coding.cognateset if set_ in remarks]))
+    return coding.take(np.flatnonzero([set_ not in remarks for set_ in coding.cognateset]))
+
+
+def _within_concepts(coding: Judgements, wordlist: Wordlist, notes: list[str]) -> Judgements:
+    pairs = _pairs(coding, wordlist)
     # `0` stays as it is, to be known for a placeholder.
-    return replace(coding, cognateset=[s if s == "0" else f"{stems[c]}-{s}" for s, c in pairs])
+    distinct = {pair for pair in pairs if pair[0] != "0"}
+    names, spread = restarting_sets(distinct), Counter(set_ for set_, _ in distinct)
+    if spanning := sorted(set_ for set_, n in spread.items() if n > 1 and set_ not in names):
+        notes.append(f"Sets that span concepts: {tally(spanning)}.")
+    if not names:
+        return coding
+    concepts = {concept for set_, concept in pairs if set_ in names}
+    notes.append(
+        f"The {coding.method[0]} sets restart in {count(len(concepts), 'concept')}, "
+        "so none of those spans two."
+    )
+    stems = distinct_identifiers(wordlist.concepts.ids, "concept", "_")
+    return replace(coding, cognateset=[f"{stems[c]}-{s}" if s in names else s for s, c in pairs])
+
+
+def _pairs(coding: Judgements, wordlist: Wordlist) -> list[tuple[str, int]]:
+    return list(zip(coding.cognateset, wordlist.concept[coding.form].tolist(), strict=True))
 
 
 def read_judgements(
     package: Package, table: Component, forms: Component, wordlist: Wordlist
 ) -> Read:
     """One judgement for each form and set that a row names. Faulty rows are left out."""
-    rows, sets, doubtful = _sets(table, table.table is forms.table)
-    form, notes = rows, list[str]()
+    notes: list[str] = []
+    rows, sets, doubtful = _sets(table, table.table is forms.table, notes)
+    form = rows
     slices: list[Slice | str] = [()] * len(rows)
     if table.table is not forms.table:
         faults: dict[int, str] = {}
         kept, form = _forms(package, table, rows, wordlist, faults)
-        slices, notes = read_slices(table, _at(kept, rows), form, forms, wordlist)
+        slices, unit = read_slices(table, _at(kept, rows), form, forms, wordlist)
+        notes += unit
         faults |= {rows[n]: s for n, s in zip(kept, slices, strict=True) if isinstance(s, str)}
         table.report(faults, len(set(rows)))
         if faults:
@@ -143,7 +193,9 @@ def _term_of_sets(table: Component) -> str:
     return "cognatesetReference" if table.declared("cognatesetReference") else "Cognacy"
 
 
-def _sets(table: Component, in_forms: bool) -> tuple[list[int], list[str], list[bool]]:
+def _sets(
+    table: Component, in_forms: bool, notes: list[str]
+) -> tuple[list[int], list[str], list[bool]]:
     """The row, the name and the doubt of each set that the table names."""
     term = _term_of_sets(table)
     rows, cells = table.items(term) if table.cells(term) else ([], [])
@@ -153,7 +205,9 @@ def _sets(table: Component, in_forms: bool) -> tuple[list[int], list[str], list[
     labels: dict[str, list[Label]] = {cell: [] for cell in distinct if is_no_set(cell)}
     if is_typed and (in_forms or any(map(_TYPED.search, distinct))):
         pairs = zip(cells, labels_in(cells), strict=True)
-        labels |= {cell: each for cell, each in pairs if in_forms or _TYPED.search(cell)}
+        typed = [(cell, each) for cell, each in pairs if in_forms or _TYPED.search(cell)]
+        labels.update(typed)
+        notes += notes_on(typed)
     # A dataset may code the same morphemes twice, broadly and finely; the broad sets are cognacy.
     codings = table.cells("Cognate_Coding")
     if not (labels or codings):

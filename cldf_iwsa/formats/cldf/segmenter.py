@@ -5,17 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
 
 from ..._compute.arrays import row_sums
 from ...data.wordlist import NO_SEGMENTS, NOT_IPA, Wordlist
-from ...errors import listed
+from ...errors import listed, tally
 from ...options import Reading
 from ...phonetics import asjp, segmentation
-from ...phonetics.cells import first_form, forms_in
+from ...phonetics.cells import first_form, forms_in, has_quotes, may_be_remark
 from ...phonetics.lookalikes import PROFILE_ADVICE, advice
 from .package import Component
 
@@ -23,12 +23,14 @@ log = logging.getLogger("cldf_iwsa")
 
 MAX_CHARACTERS = 300
 NO_FORM = "no form"
+REMARK = "what may be a reference or a note (such as 'ditto', 'see hand' or 'ma - old')"
 # The column that tells a later reading, with other options and other neighbours, what this one saw.
 WHY_NOT = "Not_Segmented"
 WHOLE_CELL = "Whole_Cell"  # in place of Value, where the user has that
 CONVERTED = {"dc:format": "IPA"}  # said of Segments that were ASJP
 IN_ASJP = f"what looks like ASJP's code (if it is, use --asjp; if not, {PROFILE_ADVICE})"
 _CAPITAL = re.compile("[A-Z]")
+_PASSED_OVER = re.compile("[?']")
 
 
 def spelling_signs(reading: Reading) -> str:
@@ -87,12 +89,15 @@ class Segmenter:
         for row in self._open(rows):
             if len(self._cells[row]) > MAX_CHARACTERS:
                 self.left_out[row] = f"more than {MAX_CHARACTERS} characters"
-            elif forms := forms_in(self._cells[row], self._signs)[0]:
+            elif not (forms := forms_in(self._cells[row], self._signs).forms):
+                if self._cells[row] or self._values[row]:
+                    self.left_out[row] = NO_FORM
+            elif may_be_remark(forms[0]):
+                self.left_out[row] = REMARK
+            else:
                 texts[row] = forms[0]
                 if forms[1:]:
                     self._with_several.add(row)
-            elif self._cells[row] or self._values[row]:
-                self.left_out[row] = NO_FORM
         return texts
 
     @cached_property
@@ -138,11 +143,15 @@ class Segmenter:
             whose = " of the languages whose IDs name its files" * path.is_dir()
             log.warning("%s was not used: it is for forms%s without Segments in IPA.", path, whose)
         self.notes.append(f"Forms segmented with {path}: {len(self.found):,}.")
+        if quoted := [t for each in languages.values() for t in each.values() if has_quotes(t)]:
+            self.notes.append(f"Forms whose quotes were read as its letters: {tally(quoted)}.")
 
     def _in_asjp(self) -> dict[int, str]:
         """The forms of the languages that are, or look like, ASJP."""
         wordlist, is_declared = self.wordlist, self._reading.get("asjp")
         texts, column = dict(self._unsegmented), self.forms.declared("segments")
+        with_tilde = [row for row in texts if "~" in self._cells[row]]
+        texts |= {row: first_form(self._cells[row], self._signs + "~") for row in with_tilde}
         is_converted = column and CONVERTED.items() <= column.common_props.items()
         if (is_declared or asjp.has_signs(wordlist.segment_types)) and not is_converted:
             rows = np.flatnonzero(np.diff(wordlist.offsets)).tolist()
@@ -181,8 +190,23 @@ class Segmenter:
         capitals = {row: found for row, text in texts.items() if (found := _CAPITAL.findall(text))}
         reason = f"capitals {advice(each for found in capitals.values() for each in found)}"
         self.left_out |= dict.fromkeys(capitals, reason)
-        self.found |= {row: segmentation.segment_ipa(texts[row]) for row in self._open(texts)}
-        return len(texts) - len(capitals)
+        self._leave_out_stand_ins(texts)
+        rows = self._open(texts)
+        self.found |= {row: segmentation.segment_ipa(texts[row]) for row in rows}
+        if passed := [signs for row in rows if (signs := _PASSED_OVER.findall(texts[row]))]:
+            self.notes.append(
+                f"Forms read without a sign that may be a doubt, stress or a sound: {len(passed):,}"
+                f" {advice(chain.from_iterable(passed))}."
+            )
+        return len(rows)
+
+    def _leave_out_stand_ins(self, texts: dict[int, str]) -> None:
+        found: dict[int, list[str]] = {}
+        for own in self._by_language(texts).values():
+            pairs = zip(own, segmentation.stand_ins([*own.values()]), strict=True)
+            found |= {row: signs for row, signs in pairs if signs}
+        reason = f"signs that may stand for letters {advice(chain.from_iterable(found.values()))}"
+        self.left_out |= dict.fromkeys(found, reason)
 
     def _read_ipa(self) -> None:
         languages = self._by_language(self._unsegmented)

@@ -6,6 +6,7 @@ It holds a lock on the workspace, so a later run can tell what a killed one left
 
 import errno
 import glob
+import json
 import os
 import secrets
 import shutil
@@ -13,8 +14,10 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import unquote
 
 from ...errors import InputError
+from .tables import read_text, stored_file
 
 _NEW, _EARLIER = "new", "earlier"
 _RANDOM_BYTES = 4
@@ -28,9 +31,27 @@ def check_file(target: Path, force: bool, inputs: Iterable[Path | None] = ()) ->
         raise InputError(f"{target} is a folder. Name a file.")
     if target.exists() and not target.is_file():
         raise InputError(f"{target} is a device or a pipe. Name a file.")
+    if target.exists() and (metadata := _wordlist_with(_real(target))):
+        raise InputError(
+            f"{target} is part of the dataset {metadata}, so not even --force replaces it. "
+            "Name another file."
+        )
     if target.exists() and not force:
         raise InputError(f"{target} exists. Use --force to replace it.")
     check_writable(target)
+
+
+def _wordlist_with(file: Path) -> Path | None:
+    """The metadata of a CLDF Wordlist that would lose this table, and perhaps experts' work."""
+    for path in (each for folder in file.parents[:2] for each in folder.glob("*.json")):
+        # Such a file may hold anything.
+        with suppress(InputError, OSError, ValueError, LookupError, TypeError, RecursionError):
+            metadata = json.loads(read_text(path))
+            if str(metadata["dc:conformsTo"]).endswith("#Wordlist"):
+                tables = (path.parent / unquote(table["url"]) for table in metadata["tables"])
+                if file in map(_real, filter(None, map(stored_file, [path, *tables]))):
+                    return path
+    return None
 
 
 def check_writable(target: Path) -> None:

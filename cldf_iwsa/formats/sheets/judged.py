@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from ...data.judgements import EXPERT
+from ...data.judgements import COLUMNS, EXPERT
 from ...options import METHODS
 from ..cldf import schema
 from ..cldf.labels import SETS_OF_FORMS, SETS_OF_MORPHEMES, Label, labels_by_part
@@ -31,20 +31,21 @@ def spec() -> schema.Json:
     return schema.table("cognates.csv", "CognateTable", _COLUMNS, {"Form_ID": ("forms.csv", "ID")})
 
 
-def cognate_table(forms: Table, comments: list[str], partial: bool) -> Table:
+def cognate_table(forms: Table, comments: list[str], partial: bool, notes: list[str]) -> Table:
     """One coding for the experts' column, and one for each column that a program wrote."""
     rows: list[list[str]] = []
     numbers = []
     aligned = find_column(forms.header, "alignment") if "Segments" in forms.header else None
     ids, blank = forms.column("ID"), [""] * len(forms.rows)
-    for method, by_morpheme, labels in _codings(forms, comments, partial):
+    for methods, by_morpheme, labels in _codings(forms, comments, partial, notes):
         is_first = not rows
         alignments = forms.column(aligned) if aligned and is_first else blank
-        for row, (own, alignment) in enumerate(zip(labels, alignments, strict=True)):
+        for row, own in enumerate(labels):
+            method, alignment = methods[row], alignments[row]
             parts = _morphemes(alignment) if by_morpheme else [alignment]
             for index, each in enumerate(own):
                 place, part = str(index + 1) * by_morpheme, "".join(parts[index : index + 1])
-                for name, is_doubtful, _ in each:
+                for name, is_doubtful, *_ in each:
                     set_, doubt = name if is_first else f"{method}-{name}", str(is_doubtful).lower()
                     rows.append([str(len(rows) + 1), ids[row], set_, place, part, doubt, method])
                     numbers.append(forms.numbers[row])
@@ -52,16 +53,18 @@ def cognate_table(forms: Table, comments: list[str], partial: bool) -> Table:
 
 
 def _codings(
-    forms: Table, comments: list[str], partial: bool
-) -> Iterator[tuple[str, bool, list[list[list[Label]]]]]:
-    """Each one's method, whether it is by morpheme, and the sets of each row's parts."""
+    forms: Table, comments: list[str], partial: bool, notes: list[str]
+) -> Iterator[tuple[list[str], bool, list[list[list[Label]]]]]:
+    """For each: the method of each row, whether it is by morpheme, and the sets of rows' parts."""
     experts = [*SETS_OF_FORMS, *SETS_OF_MORPHEMES]
     experts.sort(key=lambda key: (key in SETS_OF_MORPHEMES) != partial)
+    named = find_column(forms.header, header_key(COLUMNS["method"].header))
+    methods = forms.column(named) if named else [EXPERT] * len(forms.rows)
     for key in experts:
         if header := find_column(forms.header, key):
-            labels = labels_by_part(forms.column(header), key in SETS_OF_MORPHEMES)
+            labels = labels_by_part(forms.column(header), key in SETS_OF_MORPHEMES, notes)
             if any(map(any, labels)):
-                yield EXPERT, key in SETS_OF_MORPHEMES, labels
+                yield methods, key in SETS_OF_MORPHEMES, labels
                 break
     stamped = {header_key(found[1]) for line in comments if (found := _STAMP.search(line))}
     for header in forms.header:
@@ -69,7 +72,7 @@ def _codings(
         if key in {*_INFERRED, _INFERRED_BY_MORPHEME, *stamped}.difference(experts):
             cells = forms.column(header)
             by_morpheme = key == _INFERRED_BY_MORPHEME or any(" " in cell for cell in cells)
-            yield header.lower(), by_morpheme, labels_by_part(cells, by_morpheme)
+            yield [header.lower()] * len(cells), by_morpheme, labels_by_part(cells, by_morpheme)
 
 
 def _morphemes(alignment: str) -> list[str]:

@@ -79,7 +79,7 @@ def as_package(sheet: Sheet, partial: bool = False, folder: Path | None = None) 
         references[name] = (url, "ID")
         remarks += remark
     specs.insert(0, schema.table("forms.csv", "FormTable", columns, references))
-    if (cognates := judged.cognate_table(table, sheet.comments, partial)).rows:
+    if (cognates := judged.cognate_table(table, sheet.comments, partial, remarks)).rows:
         tables["cognates.csv"] = cognates
         specs.append(judged.spec())
     table.changed = True

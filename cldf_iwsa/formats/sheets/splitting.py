@@ -1,13 +1,15 @@
 """One row for each form in a cell, without its notes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import compress
 from itertools import count as count_from
 
-from ...errors import count
+from ...errors import count, tally
 from ...options import Reading
-from ...phonetics.cells import forms_in
+from ...phonetics.asjp import languages_in_asjp
+from ...phonetics.cells import Cell, forms_in
 from ..cldf.labels import SETS_OF_FORMS, SETS_OF_MORPHEMES
 from ..cldf.segmenter import MAX_CHARACTERS, WHOLE_CELL, spelling_signs
 from ..names import find_column, header_key
@@ -15,7 +17,7 @@ from .headers import column_for
 from .sheet import Sheet
 
 _JUDGEMENTS = {*SETS_OF_FORMS, *SETS_OF_MORPHEMES, "alignment"}
-_BETWEEN_SETS = re.compile(r" ?[,;/~] ?")
+_BETWEEN_SETS = re.compile(r" ?[,;/~|] ?")
 
 
 def split_cells(sheet: Sheet, reading: Reading) -> Sheet:
@@ -27,13 +29,12 @@ def split_cells(sheet: Sheet, reading: Reading) -> Sheet:
         return sheet
     languages, cells = table.column(language), table.column(form)
     done = {"", *(compress(languages, table.column(segments)) if segments else ())}
-    signs = spelling_signs(reading)
-    parsed = {
-        row: forms_in(cell, signs)
-        for row, (own, cell) in enumerate(zip(languages, cells, strict=True))
-        if own not in done and 0 < len(cell) <= MAX_CHARACTERS
-    }
-    changed = {row: forms for row, (forms, _) in parsed.items() if forms != [cells[row]]}
+    rows_of = defaultdict(list)
+    for index, (own, cell) in enumerate(zip(languages, cells, strict=True)):
+        if own not in done and 0 < len(cell) <= MAX_CHARACTERS:
+            rows_of[own].append(index)
+    parsed = _parse(cells, rows_of, spelling_signs(reading))
+    changed = {row: each for row, each in sorted(parsed.items()) if each.forms != [cells[row]]}
     if not changed:
         return sheet
 
@@ -48,15 +49,12 @@ def split_cells(sheet: Sheet, reading: Reading) -> Sheet:
     new_id = _id_maker(table.column(id_) if id_ else [])
     rows, numbers = [], []
     for index, (number, row) in enumerate(zip(table.numbers, table.rows, strict=True)):
-        forms = changed.get(index, [row[place]]) or [""]
+        forms = (changed[index].forms or [""]) if index in changed else [row[place]]
         copies = [row, *(list(row) for _ in forms[1:])]
         for copy, text in zip(copies, forms, strict=True):
             copy[place] = text
-        for column in judged if forms[1:] else ():
-            # Sets are dealt out if each form has one. Else only the first is known to be judged.
-            sets = _BETWEEN_SETS.split(row[column].strip())
-            sets = sets if len(sets) == len(forms) else [row[column]] + [""] * len(forms)
-            for copy, set_ in zip(copies, sets, strict=False):
+        for column in judged if index in changed else ():
+            for copy, set_ in zip(copies, _deal(row[column], changed[index]), strict=False):
                 copy[column] = set_
         if id_:
             for copy in copies[1:]:
@@ -65,13 +63,37 @@ def split_cells(sheet: Sheet, reading: Reading) -> Sheet:
         numbers += [number] * len(copies)
     table.rows, table.numbers = rows, numbers
 
-    sizes = list(map(len, changed.values()))
+    sizes = [len(each.forms) for each in changed.values()]
     sheet.notes.append(
         f"Split {count(sum(size > 1 for size in sizes), 'cell')} with several forms, stripped "
-        f"notes from {sum(has_notes for _, has_notes in parsed.values()):,}, and skipped "
+        f"notes from {sum(each.has_notes for each in parsed.values()):,}, and skipped "
         f"{sizes.count(0):,} with no form."
     )
+    if guessed := [cells[row] for row, each in changed.items() if each.is_guess]:
+        sheet.notes.append(f"Cells read as alternatives, or by their IPA: {tally(guessed)}.")
     return sheet
+
+
+def _parse(cells: list[str], rows_of: dict[str, list[int]], signs: str) -> dict[int, Cell]:
+    """By row. In a language that looks like ASJP, `~` joins letters and parts no forms."""
+    parsed = {row: forms_in(cells[row], signs) for rows in rows_of.values() for row in rows}
+    if unsplit := {row: forms_in(cells[row], signs + "~") for row in parsed if "~" in cells[row]}:
+        samples = {
+            language: [form for row in rows for form in unsplit.get(row, parsed[row]).forms]
+            for language, rows in rows_of.items()
+        }
+        for language in languages_in_asjp(samples, is_declared=False):
+            parsed |= {row: unsplit[row] for row in rows_of[language] if row in unsplit}
+    return parsed
+
+
+def _deal(judgement: str, cell: Cell) -> list[str]:
+    """A set for each form, if each has one. Else only the first is known to be judged."""
+    sets = _BETWEEN_SETS.split(judgement.strip())
+    for items in (cell.forms, cell.items):
+        if len(sets) == len(items) > 1:
+            return [sets[items.index(form)] for form in cell.forms]
+    return [judgement] + [""] * len(cell.forms)
 
 
 def _id_maker(ids: list[str]) -> Callable[[str], str]:
