@@ -74,7 +74,8 @@ def _as_numbers(texts: list[str], concepts: list[int], by_morpheme: bool) -> lis
     """The first set of each form or morpheme, or 0. Names get numbers that no other set has."""
     rows = list(zip(labels_by_part(texts, by_morpheme), concepts, strict=True))
     pairs = {(part[0].name, concept) for parts, concept in rows for part in parts if part}
-    remarks, restarting = remarks_among(pairs), restarting_sets(pairs)
+    remarks = remarks_among([name for name, _ in pairs], [concept for _, concept in pairs])
+    restarting = restarting_sets(pairs)
     given = {name: int(name) for name, _ in pairs if _NUMBER.fullmatch(name)}
     given |= dict.fromkeys(() if by_morpheme else remarks, 0)
     new: dict[tuple[str, int], int] = defaultdict(count(max([0, *given.values()]) + 1).__next__)

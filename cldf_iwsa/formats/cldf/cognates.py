@@ -125,15 +125,15 @@ def _with_experts_united(found: Judgements, notes: list[str]) -> Judgements:
 
 def _without_remarks(coding: Judgements, wordlist: Wordlist, notes: list[str]) -> Judgements:
     """A morpheme that is named by a word may well recur in many concepts, so those stay."""
-    remarks = set() if coding.is_partial else remarks_among(set(_pairs(coding, wordlist)))
-    if not remarks:
+    remarks = remarks_among(coding.cognateset, wordlist.concept[coding.form].tolist())
+    if not remarks or coding.is_partial:
         return coding
     notes.append(left_out([set_ for set_ in coding.cognateset if set_ in remarks]))
     return coding.take(np.flatnonzero([set_ not in remarks for set_ in coding.cognateset]))
 
 
 def _within_concepts(coding: Judgements, wordlist: Wordlist, notes: list[str]) -> Judgements:
-    pairs = _pairs(coding, wordlist)
+    pairs = list(zip(coding.cognateset, wordlist.concept[coding.form].tolist(), strict=True))
     # `0` stays as it is, to be known for a placeholder.
     distinct = {pair for pair in pairs if pair[0] != "0"}
     names, spread = restarting_sets(distinct), Counter(set_ for set_, _ in distinct)
@@ -148,10 +148,6 @@ def _within_concepts(coding: Judgements, wordlist: Wordlist, notes: list[str]) -
     )
     stems = distinct_identifiers(wordlist.concepts.ids, "concept", "_")
     return replace(coding, cognateset=[f"{stems[c]}-{s}" if s in names else s for s, c in pairs])
-
-
-def _pairs(coding: Judgements, wordlist: Wordlist) -> list[tuple[str, int]]:
-    return list(zip(coding.cognateset, wordlist.concept[coding.form].tolist(), strict=True))
 
 
 def read_judgements(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -32,8 +33,6 @@ _FEW_CONCEPTS = 2  # as many as a set may well span, such as `arm` and `hand`
 # The headers of columns with experts' sets, as `header_key` spells them, best first.
 SETS_OF_FORMS = ("cognatesetid", "cogid", "cognacy", "cognateset", "cognateclass")
 SETS_OF_MORPHEMES = ("cogids", "partialids", "crossids")
-
-Pairs = set[tuple[str, int]]  # of a set and a concept in which it occurs
 
 
 class Label(NamedTuple):
@@ -125,16 +124,17 @@ def _labels(cell: str, alone: set[str]) -> list[Label]:
     return [Label(cell.rstrip("? "), cell.endswith("?"))]
 
 
-def remarks_among(pairs: Pairs) -> set[str]:
-    """Words that stand for a set in many concepts, where the other sets have numbers."""
-    spread = Counter(set_ for set_, _ in pairs)
-    words = {name for name in spread if not _DIGIT.search(name)}
-    if 2 * len(words) >= len(spread):
+def remarks_among(sets: Sequence[str], concepts: Sequence[int]) -> set[str]:
+    """Words that stand for a set in many concepts, where most other sets have numbers."""
+    names = set(sets)
+    words = set(filterfalse(_DIGIT.search, names))
+    if not 0 < 2 * len(words) < len(names):
         return set()
+    spread = Counter(set_ for set_, _ in set(zip(sets, concepts, strict=True)))
     return {name for name in words if spread[name] > _FEW_CONCEPTS and len(name) > 1}
 
 
-def restarting_sets(pairs: Pairs) -> set[str]:
+def restarting_sets(pairs: set[tuple[str, int]]) -> set[str]:
     """The names whose set in one concept has nothing to do with that in the next."""
     spread, richness = Counter(set_ for set_, _ in pairs), Counter(concept for _, concept in pairs)
     if 2 * max(spread.values(), default=0) > max(len(richness), _FEW_CONCEPTS):
@@ -144,7 +144,8 @@ def restarting_sets(pairs: Pairs) -> set[str]:
     # Else some concepts may: those that use no other names than the first few.
     found: set[str] = set()
     for first in (each for each in "1aA" if spread[each] > _FEW_CONCEPTS):
-        others = {c for set_, c in pairs if not 0 <= _place(set_, first) <= richness[c]}
+        place = {name: _place(name, first) for name in spread}
+        others = {c for set_, c in pairs if not 0 <= place[set_] <= richness[c]}
         counted = {(set_, c) for set_, c in pairs if c not in others}
         starts = sum(set_ == first for set_, _ in counted)
         if _FEW_CONCEPTS < starts < len(counted) and 2 * starts > spread[first]:
