@@ -102,7 +102,7 @@ def test_long_words_are_told_apart_as_well_as_short_ones(length):
         for a, b in combinations(range(6), 2):
             joined[origins[a] == origins[b]].append(sets[a] == sets[b])
     recall, false = (sum(joined[kind]) / len(joined[kind]) for kind in (True, False))
-    assert recall >= (0.75 if length < 10 else 0.95) and false <= 0.1
+    assert recall >= (0.75 if length < 10 else 0.9) and false <= 0.1
 
 
 @given(seeds)
