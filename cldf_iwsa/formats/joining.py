@@ -22,6 +22,7 @@ from .cldf.segmenter import CONVERTED, WHY_NOT
 from .files.tables import Table
 from .matching import match_concepts
 from .names import distinct_identifiers
+from .needs import open_as_needed
 from .sheets.reader import WORKBOOKS
 from .source import Readable, Source, open_source
 
@@ -55,9 +56,12 @@ def open_sources(
     """As `open_source`, but a list of datasets is joined."""
     if isinstance(given, Source):
         return open_source(given, partial, **reading)
+    datasets = given if isinstance(given, list | tuple) else [given]
     sources = [
-        open_source(each, partial, **reading)
-        for each in (given if isinstance(given, list | tuple) else [given])
+        open_as_needed(each, partial, reading)
+        if datasets[1:]
+        else open_source(each, partial, **reading)
+        for each in datasets
     ]
     paths = [each.path.resolve() for each in sources if each.path]
     if not sources or len(set(paths)) < len(paths):
@@ -72,10 +76,13 @@ def open_sources(
 
 def _join(sources: list[Source], reading: Reading) -> Source:
     names = distinct_identifiers((each.name for each in sources), "dataset", "_")
-    concepts, notes = match_concepts(sources, names)
+    # IDs are ASCII, but people know a dataset by its file's name, unless two have the same.
+    owners = Counter(each.name for each in sources)
+    titles = {n: s.name if owners[s.name] == 1 else n for n, s in zip(names, sources, strict=True)}
+    concepts, notes = match_concepts(sources, list(titles.values()))
     parts = map(_columns, sources, names, concepts)
     stacked = {key: _stack(each) for key, each in zip(_URLS, zip(*parts, strict=True), strict=True)}
-    _tell_languages_apart(stacked["LanguageTable"])
+    _tell_languages_apart(stacked["LanguageTable"], titles)
     specs = [_spec(component, columns, reading) for component, columns in stacked.items()]
     tables = {_URLS[key]: _table(_URLS[key], columns) for key, columns in stacked.items()}
     metadata = schema.dataset("Wordlist", specs)
@@ -94,12 +101,14 @@ def _join(sources: list[Source], reading: Reading) -> Source:
     attached: dict[str, Path] = {}
     for name, source in zip(names, sources, strict=True):
         attached |= {f"{name}/{url}": path for url, path in documents(source.package).items()}
-        notes += (f"{name}: {note}" for note in (*source.notes, *_not_joined(source.package)))
+        remarks = (*source.notes, *_not_joined(source.package))
+        notes += (f"{titles[name]}: {remark}" for remark in remarks)
     specs[3]["dc:relation"] = list(attached)  # So that later commands carry them on.
     package = replace(Package.in_memory(metadata, tables), attached=attached)
-    notes.insert(0, f"Joined {count(len(sources), 'dataset')}: {listed(names)}.")
+    notes.insert(0, f"Joined {count(len(sources), 'dataset')}: {listed(titles.values())}.")
     wordlist, _ = read_wordlist(package)
-    return Source("-".join(names)[:100], None, package, wordlist, notes, reading, sources)
+    name = "-".join(titles.values()).encode()[:100].decode(errors="ignore")
+    return Source(name, None, package, wordlist, notes, reading, sources)
 
 
 def _not_joined(package: Package) -> list[str]:
@@ -178,8 +187,8 @@ def _stack(parts: Sequence[Columns]) -> Columns:
     return {name: [stacked[name].get(id_, "") for id_ in ids] for name in needed}
 
 
-def _tell_languages_apart(languages: Columns) -> None:
-    datasets = [id_.partition("-")[0] for id_ in languages["ID"]]
+def _tell_languages_apart(languages: Columns, titles: dict[str, str]) -> None:
+    datasets = [titles[id_.partition("-")[0]] for id_ in languages["ID"]]
     pairs = list(zip(languages["Name"], datasets, strict=True))
     owners = Counter(name for name, _ in set(pairs))
     languages["Name"] = [name + f" ({own})" * (owners[name] > 1) for name, own in pairs]

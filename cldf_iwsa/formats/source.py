@@ -17,7 +17,7 @@ from .._compute.parallel import paused_collector
 from ..data.judgements import EXPERT, Judgements
 from ..data.wordlist import Wordlist
 from ..errors import InputError, check_choice, listed
-from ..options import FilePath, Kind, Reading
+from ..options import LAYOUTS, FilePath, Kind, Reading
 from .cldf import schema
 from .cldf.cognates import all_expert_rows, has_expert_rows, judgement_tables, read_codings
 from .cldf.forms import read_wordlist
@@ -162,13 +162,20 @@ def _methods(codings: Sequence[Judgements]) -> list[str]:
     return sorted({method.lower() for each in codings for method in set(each.method)})
 
 
+def check_options(reading: Reading) -> None:
+    for name in reading:
+        check_choice(name, Reading.__annotations__, "option")
+    if layout := reading.get("layout"):
+        check_choice(layout, LAYOUTS, "layout")
+
+
 def open_source(given: Readable, partial: bool = False, **reading: Unpack[Reading]) -> Source:
     """Open a path, a pycldf Dataset or a LingPy Wordlist.
 
     Of a flat file's columns COGID and COGIDS, `partial` prefers the second.
     """
+    check_options(reading)
     for name, value in reading.items():
-        check_choice(name, Reading.__annotations__, "option")
         used = given.reading.get(name) if isinstance(given, Source) else value
         if value and Path(str(value)) != Path(str(used)):
             raise InputError(f"These words are read already. Give the {name} to `detect`.")

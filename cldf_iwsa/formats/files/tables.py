@@ -21,6 +21,14 @@ MAX_LINES = 5_000_000
 MAX_CELLS = 100_000_000
 
 
+class NoSuchSheet(InputError):
+    """A workbook lacks the sheet that was asked for."""
+
+
+class Merged(str):
+    """The text of a workbook's merged cell, in the further places that it covers."""
+
+
 @dataclass
 class Table:
     name: str  # the file, as messages call it

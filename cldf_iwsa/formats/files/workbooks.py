@@ -1,22 +1,29 @@
-"""The sheets of an Excel or OpenDocument workbook, as the text that saving them would give."""
+"""The sheets of an Excel or OpenDocument workbook, as text, with merged cells filled in."""
 
 import datetime
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from ...errors import InputError, listed
-from .tables import MAX_CELLS
+from .tables import MAX_CELLS, Merged, NoSuchSheet
 from .zips import read_members
+
+_Place = tuple[int, int]
 
 
 def read_sheets(path: Path, wanted: str | None) -> Iterator[tuple[str, list[list[str]]]]:
     """The name and rows of the wanted sheet, by name or number; or of each that is visible."""
-    if zipfile.is_zipfile(path):  # The library unpacks without a bound.
-        read_members(path, lambda name: name.endswith((".xml", ".bin")))
+    # The library knows no merged cells of OpenDocument, and parses a sheet twice to find others.
+    has_merges = path.suffix.lower() == ".xls"
+    if zipfile.is_zipfile(path):  # It also unpacks without a bound.
+        has_merges = any(
+            name.endswith("workbook.bin") or b"mergeCell " in data
+            for name, data in read_members(path, lambda n: n.endswith((".xml", ".bin"))).items()
+        )
     with _reading(path), CalamineWorkbook.from_path(path) as book:
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         if wanted is None:
@@ -24,11 +31,24 @@ def read_sheets(path: Path, wanted: str | None) -> Iterator[tuple[str, list[list
         else:
             names = [_sheet_named(path, str(wanted), [each.name for each in sheets])]
         for name in names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
             if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
                 raise InputError(f"{path} has more than the limit of {MAX_CELLS:,} cells.")
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            yield name, [[c if isinstance(c, str) else _text(c) for c in row] for row in rows]
+            texts = [[c if isinstance(c, str) else _text(c) for c in row] for row in rows]
+            _fill_merged(texts, has_merges and sheet.merged_cell_ranges or [])
+            yield name, texts
+
+
+def _fill_merged(rows: list[list[str]], ranges: Sequence[tuple[_Place, _Place]]) -> None:
+    """The only text of a row is a title or a heading, and stays one cell."""
+    texts = [sum(bool(cell) and not cell.isdecimal() for cell in row) for row in rows if ranges]
+    for (top, left), (bottom, right) in ranges:
+        if top < len(rows) and left < len(rows[top]) and (left == right or texts[top] > 1):
+            first, width = rows[top][left], len(rows[top][left : right + 1])
+            for row in rows[top : bottom + 1]:
+                row[left : left + width] = [Merged(first)] * width
+            rows[top][left] = first
 
 
 @contextmanager
@@ -46,7 +66,7 @@ def _sheet_named(path: Path, wanted: str, names: list[str]) -> str:
     known |= {name.strip().casefold(): name for name in names}
     if found := known.get(wanted.strip().casefold()):
         return found
-    raise InputError(f"{path} has no sheet {wanted!r}. It has {listed(map(repr, names))}.")
+    raise NoSuchSheet(f"{path} has no sheet {wanted!r}. It has {listed(map(repr, names))}.")
 
 
 def _text(value: object) -> str:

@@ -10,7 +10,10 @@ HEADERS = {
         *("languagename", "variety", "lect", "dialect"),
     ),
     "Parameter_ID": ("parameterid", "concept", "gloss", "concepts", "meaning", "conceptid"),
-    "Form": ("ipa", "form", "transcription", "value", "counterpart", "word", "entry"),
+    "Form": (
+        *("ipa", "form", "transcription", "phonetic", "phonemic", "pronunciation", "value"),
+        *("counterpart", "word", "entry"),
+    ),
     "Segments": ("segments", "tokens", "ipatokens", "tokenizedcounterpart"),
 }
 

@@ -15,7 +15,8 @@ from ..files.tables import Table, stored_file
 from ..names import distinct_identifiers, header_key, unify_spellings
 from . import judged
 from .headers import HEADERS, column_for
-from .sheet import Sheet
+from .namesakes import part_varieties
+from .sheet import Sheet, UnclearLayout
 
 # The CLDF property and the separator that a column of this name gets.
 _TERMS = {
@@ -54,7 +55,7 @@ def as_package(sheet: Sheet, partial: bool = False, folder: Path | None = None) 
     _drop_empty_columns(table)
     asides = _take_asides(table)
     aside_rows = f"Rows with only one cell, kept as comments: {listed(map(str, asides))}."
-    remarks = sheet.notes + [aside_rows] * bool(asides)
+    remarks = sheet.notes + [aside_rows] * bool(asides) + part_varieties(table)
     cites = folder and "Source" in table.header and stored_file(folder / "sources.bib")
     columns = _describe_columns(table, bool(cites))
     if "Segments" in table.header:
@@ -121,9 +122,10 @@ def _describe_columns(table: Table, has_sources: bool) -> list[schema.Json]:
         if not header and name in ("Language_ID", "Parameter_ID"):
             raise InputError(f"{table.name}: no column is named {name} or {HEADERS[name][1]}.")
     if not (found["Form"] or found["Segments"]):
-        raise InputError(
+        raise UnclearLayout(
             f"{table.name}: no column holds the words. Name it Segments or TOKENS if they are "
-            "segmented, and Form or IPA if not."
+            "segmented, and Form or IPA if not. If each language or concept has a column, say "
+            "which with --layout languages-in-columns or --layout languages-in-rows."
         )
     role_of = {header: name for name, header in found.items() if header}
     others = [header for header in given if header not in role_of]

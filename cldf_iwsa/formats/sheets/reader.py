@@ -3,13 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
-from itertools import accumulate
 from pathlib import Path
 
-from ...errors import InputError, check_choice, listed
-from ...options import LAYOUTS, Reading
-from ..files.tables import make_table, read_text, split_sheet
+from ...errors import InputError, listed
+from ...options import Reading
+from ..files.tables import Table, make_table, read_text, split_sheet
 from ..names import header_key
 from .headers import HEADERS, column_for
 from .sheet import NoWordlist, Sheet
@@ -25,8 +23,7 @@ _KEYS = ("Language_ID", "Parameter_ID")
 
 
 def read_sheet(path: Path, reading: Reading) -> Sheet:
-    if layout := reading.get("layout"):
-        check_choice(layout, LAYOUTS, "layout")
+    layout = reading.get("layout")
     if path.suffix.lower() in WORKBOOKS:
         return _read_workbook(path, reading.get("sheet"), layout)
     text, blocks = _without_blocks(read_text(path))
@@ -127,27 +124,57 @@ def _long_sheet(name: str, rows: list[list[str]], start: int, separator: str) ->
     header, *rows = rows[start:]
     # LingPy comments a whole row out with a sign before its ID. Elsewhere that may be data.
     is_lingpy = separator == "\t" and header_key(header[0]) == "id"
-    for row in rows:
+    names = set(header)
+    for number, row in enumerate(rows, start + 2):
         if row == header:  # Left from joining two files.
             row.clear()
+        elif row and row[0] in names and set(row) == names:
+            raise InputError(
+                f"{name}, row {number}: it repeats the header in another order. Put each column "
+                "under one header, or save the parts as two files and name both."
+            )
         elif row and row[0].startswith(("#", "@")) and (is_lingpy or not any(row[1:])):
             comments.append(separator.join(row).rstrip(separator))
             row.clear()
     header = [unicodedata.normalize("NFC", each).strip() for each in header]
     table = make_table(name, header, rows, range(start + 2, start + 2 + len(rows)))
     sheet = Sheet(table, [each for each in comments if each.strip("# " + _SEPARATORS)])
-    for role in _KEYS:
-        _fill_down(sheet, column_for(header, role) or "")
+    sheet.notes += _choices(header) + _fill_down(table)
     return sheet
 
 
-def _fill_down(sheet: Sheet, header: str) -> None:
+def _choices(header: list[str]) -> list[str]:
+    """Which of several columns was taken. A Value or an ID is no rival, nor is a form to Segments."""
+    notes = []
+    for role in ("Parameter_ID", "Form")[: 1 if column_for(header, "Segments") else 2]:
+        taken, keys = column_for(header, role), set(HEADERS[role]) - {"value", "conceptid"}
+        if others := [each for each in header if each != taken and header_key(each) in keys]:
+            notes.append(f"Read the column {taken}, not {listed(others)}.")
+    return notes
+
+
+def _fill_down(table: Table) -> list[str]:
     """A name that stands once above each run of rows, as in merged cells, is that of them all."""
-    cells = sheet.table.column(header)
+    keys = {name: table.column(name) for role in _KEYS if (name := column_for(table.header, role))}
+    runs = [name for name, cells in keys.items() if _names_runs(cells)]
+    form = column_for(table.header, "Form") or column_for(table.header, "Segments")
+    if not (runs and form):
+        return []
+    numbers, words, filled = table.numbers, table.column(form), {}
+    for row in range(1, len(numbers)):
+        # A lone cell is a heading or a footer, unless it is a word right under another.
+        is_synonym = words[row] and words[row - 1] and numbers[row] == numbers[row - 1] + 1
+        is_form = is_synonym or sum(map(bool, table.rows[row])) > 1
+        is_unnamed = not any(cells[row] for cells in keys.values())
+        for name, cells in keys.items():
+            if not cells[row] and (is_unnamed or name in runs):
+                cells[row] = cells[row - 1]
+                if is_form:
+                    table.rows[row][table.header.index(name)] = filled[name] = cells[row]
+    return [f"Read empty cells of the column {name} as the one above them." for name in filled]
+
+
+def _names_runs(cells: list[str]) -> bool:
+    """Whether gaps are the rule and names seldom recur. Else a gap is a name that is missing."""
     names = list(filter(None, cells))
-    if cells and cells[0] and len(set(names)) == len(names) <= len(cells) / 2:
-        is_form = (sum(map(bool, row)) > 1 for row in sheet.table.rows)
-        above: Iterable[str] = accumulate(cells, lambda last, cell: cell or last)
-        rows = zip(cells, above, is_form, strict=True)
-        sheet.table.set_column(header, (name if fills else cell for cell, name, fills in rows))
-        sheet.notes.append(f"Read each empty cell of the column {header} as the one above it.")
+    return any(cells[:1]) and 3 * len(names) <= 2 * len(cells) and 2 * len(set(names)) > len(names)

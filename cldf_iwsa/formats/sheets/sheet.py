@@ -15,12 +15,17 @@ class Sheet:
     about: dict[str, Table] = field(default_factory=dict)
 
 
-class NoWordlist(InputError):
+class UnclearLayout(InputError):
+    """A table that `--layout` may make readable."""
+
+
+class NoWordlist(UnclearLayout):
     """Rows that are no table of words in any layout."""
 
     def __init__(self, name: str) -> None:
         super().__init__(
             f"{name}: no row names a language column (Language_ID or DOCULECT) and a concept "
             "column (Parameter_ID or CONCEPT). A wordlist needs a header with both, and one row "
-            "for each form; or else a row for each concept and a column for each language."
+            "for each form; or else a row for each concept and a column for each language, "
+            "which --layout can say."
         )

@@ -1,247 +1,215 @@
 """Tables with a concept in each row and a language in each column, or the reverse."""
 
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Sequence
-from itertools import chain, compress, islice, pairwise
+from collections import defaultdict
+from itertools import accumulate
 
-from ...errors import InputError, count, listed
-from ...phonetics.cells import is_placeholder
-from ...phonetics.segmentation import is_clearly_ipa, phonetic_share
-from ..files.tables import Table, make_table
+from ...errors import count, listed
+from ...phonetics.segmentation import is_clearly_ipa
+from ..files.tables import Merged, Table, make_table
 from ..names import distinct_identifiers, find_column, header_key
-from .headers import HEADERS, column_for
+from . import clues
+from .clues import IN_COLUMNS, IN_ROWS, LABELS, corner_key, is_label
+from .headers import column_for
+from .heading import find_header
+from .namesakes import VARIETIES, tell_apart
+from .orientation import layout_by_concepts, layout_by_words
 from .sheet import NoWordlist, Sheet
 
-IN_COLUMNS, IN_ROWS = "languages-in-columns", "languages-in-rows"
 _ROWS_ARE = {IN_COLUMNS: "Parameter_ID", IN_ROWS: "Language_ID"}
-# The headers of the column that names the rows, best first.
-_LABELS = {
-    **dict.fromkeys(("concept", "gloss", "meaning", "englishgloss", "concepts"), IN_COLUMNS),
-    **dict.fromkeys(("glosses", "glosa", "glose", "parameter", "parameterid"), IN_COLUMNS),
-    **dict.fromkeys((*HEADERS["Language_ID"], "village", "site"), IN_ROWS),
-    **dict.fromkeys(("conceptid", "english", "word", "item"), IN_COLUMNS),
-}
-_REMARK = re.compile(
-    r"\b(notes?|comments?|remarks?|gloss(es)?|translation|id|nr|iso|iso ?639\w*|glotto\w+|pos"
-    r"|concepticon|latitude|longitude|cog|cogids?|cognacy|cognates?|swadesh|semantic"
-    r"|definition|description|notas?|observa\w+|comm?entai?r\w+|remarques?|\w*merkung\w*)\b"
-)
-# No language is called so, but a concept may be.
-_REMARK_OR_CONCEPT = re.compile(
-    r"\b(no|number|sources?|references?|family|(sub)?group|branch|region|location|country|area"
-    r"|speakers?|date|category|domain|field|class|code|meaning|concept|language|loans?|speech"
-    r"|village|site|name|place)\b"
-)
-# In their spelling, among columns in IPA, these are translations of the concept.
-_LANGUAGES_OF_GLOSSES = {
-    *("english", "french", "français", "spanish", "español", "castellano", "portuguese", "german"),
-    *("português", "deutsch", "russian", "chinese", "mandarin", "indonesian", "malay", "swahili"),
-    *("tok pisin", "bislama", "hindi", "nepali", "arabic", "thai", "vietnamese", "latin"),
-}
-_BASIC_CONCEPTS = {
-    *("hand", "eye", "tooth", "tongue", "blood", "water", "fire", "stone", "sun", "moon", "night"),
-    *("dog", "fish", "two", "three", "eat", "die", "mano", "ojo", "agua", "fuego", "eau", "feu"),
-}
-_SAMPLE = 60  # rows and columns, whose words show the layout
-_NAME = re.compile("[A-Z]")
-_COMMENT = re.compile(r"# +\S")
-_NUMBER = re.compile(r"[A-Za-z]?\W*\d[\d\W]*[a-z]?")
-_PROSE = re.compile(r"\b[A-Za-z]{3,},? [A-Za-z ]*[A-Za-z]{3,}\b")
+Columns = list[list[str]]
+Named = list[tuple[str, list[int]]]  # each language or concept, with its rows or columns
 
 
 def melt(name: str, rows: list[list[str]], layout: str | None) -> Sheet:
     """One row for each cell that holds words."""
-    table, comments = _find_table(name, rows)
-    header = table.header
+    top, header, subheaders, start = find_header(name, rows)
+    table = make_table(name, header, rows[start:], range(start + 1, len(rows) + 1))
     columns = [[row[place].strip() for row in table.rows] for place in range(len(header))]
-    texts = [place for place, cells in enumerate(columns) if _holds_text(cells)]
+    layout, label, words = _roles(table, columns, layout)
+    taken = {label, *words}
+    rest = [p for p, cells in enumerate(columns) if p not in taken and any(cells)]
+    # What stands before the words tells rows apart: best a variety, and last a number.
+    details = [p for p in rest if p < words[0]]
+    varieties = [p for p in details if layout == IN_ROWS and header_key(header[p]) in VARIETIES]
+    details.sort(key=lambda p: (p not in varieties, not clues.holds_text(columns[p])))
+    if varieties:  # A language's name may stand only beside its first variety.
+        above = accumulate(columns[label], lambda last, cell: cell or last)
+        cells = zip(above, columns[label], columns[varieties[0]], strict=True)
+        columns[label] = [name if variety else own for name, own, variety in cells]
+
+    down = _entries(table, columns, label, words, details, layout)
+    across: list[list[int]] = []
+    for place in words:  # The columns under one merged name are one, unless subheaders part them.
+        is_merged = any(isinstance(cell, Merged) for cell in rows[top][place : place + 1])
+        if (
+            is_merged
+            and across
+            and all(row[place] == row[across[-1][0]] for row in (header, *subheaders))
+        ):
+            across[-1].append(place)
+        else:
+            across.append([place])
+    row_entries, row_notes = _named(down, columns[label], [columns[p] for p in details])
+    column_entries, column_notes = _named(across, header, subheaders)
+    found = _forms(table, columns, row_entries, column_entries, layout)
+
+    read = {top + 1, *(table.numbers[row] for entry in down for row in entry)}
+    texts = ((n, "\t".join(row).strip()) for n, row in enumerate(rows, 1) if n not in read)
+    asides = {str(number): text for number, text in texts if text}
+    languages, concepts = (list(dict.fromkeys(found.column(n))) for n in ("Language", "Concept"))
+    titles = [header[place] or f"column {place + 1}" for place in rest]
+    notes = [
+        f"Took {count(len(languages), 'language')} from the {layout.rpartition('-')[2]}, with "
+        f"{count(len(concepts), 'concept')}: {listed(languages)}.",
+        *row_notes,
+        *column_notes,
+    ]
+    remarks = {
+        "The column that names the rows": [header[label] or str(label + 1)] * bool(details),
+        "Rows that continue the one above": [str(table.numbers[r]) for e in down for r in e[1:]],
+        "Merged names, whose columns were read as one": [header[e[0]] for e in across if e[1:]],
+        "Columns not read as words": titles,
+        "Rows not read as words, and kept as comments": list(asides),
+    }
+    notes += (f"{what}: {listed(which)}." for what, which in remarks.items() if which)
+    about = Table(name, titles, [[row[p] for p in rest] for row in table.rows], table.numbers)
+    return Sheet(found, list(asides.values()), notes, {_ROWS_ARE[layout]: about})
+
+
+def _roles(table: Table, columns: Columns, layout: str | None) -> tuple[str, int, list[int]]:
+    """The layout, the column that names the rows, and the columns of words."""
+    name, header = table.name, table.header
+    texts = [place for place, cells in enumerate(columns) if clues.holds_text(cells)]
     if len(texts) < 2:
         raise NoWordlist(name)
     label, named = _label_column(header, columns, texts, layout)
-    if not layout and _is_long(header, columns[label]):
+    if not layout and _is_long(table, label):
         raise NoWordlist(name)
     others = [place for place in texts if place != label and header[place]]
-    choices = {each: _word_columns(header, columns, others, label, each) for each in _ROWS_ARE}
-    layout = layout or _layout_by_concepts(header, columns[label])
-    layout = layout or _layout(name, named, [columns[p] for p in choices[named or IN_ROWS]])
-    if not (words := choices[layout]):
+
+    def word_columns(layout: str) -> list[int]:
+        if layout == IN_ROWS:
+            return [p for p in others if not clues.is_about_languages(header[p], columns[p])]
+        return clues.languages_among(
+            header, columns, [p for p in others if columns[p] != columns[label]]
+        )
+
+    layout = layout or layout_by_concepts(header, columns[label])
+    if not layout:
+        layout = layout_by_words(name, named, [columns[p] for p in word_columns(named or IN_ROWS)])
+    words = word_columns(layout)
+    # What stands before the names describes them, unless it is in IPA or they come last.
+    if label != texts[-1]:
+        words = [p for p in words if p > label or clues.shows_ipa(columns[p])]
+    # Beside languages that recur, `Village` is no concept.
+    if layout == IN_ROWS and len(set(columns[label]) - {""}) < len(table.rows):
+        words = [p for p in words if p != label + 1 or header_key(header[p]) not in VARIETIES]
+    if not words:
         raise NoWordlist(name)
-    taken = {label, *words}
-    rest = [p for p, cells in enumerate(columns) if p not in taken and any(cells)]
-    labels = _row_labels(columns[label], table, [columns[p] for p in rest if p < label])
-
-    row_ids = dict(zip(labels, _identifiers(labels), strict=True))
-    column_ids = _identifiers([header[place] for place in words])
-    found = Table(name, ["ID", "Language", "Concept", "Form"], [], [])
-    numbers, seen, asides = [], Counter[str](), []
-    for number, row, own in zip(table.numbers, table.rows, labels, strict=True):
-        cells = [row[place].strip() for place in words]
-        is_remark = own is None or own == header[label] or _is_about_languages(own, cells)
-        if is_remark or all(not cell or _NUMBER.fullmatch(cell) for cell in cells):
-            comments.append("\t".join(row).strip())
-            asides.append(str(number))
-            continue
-        for place, id_, cell in compress(zip(words, column_ids, cells, strict=True), cells):
-            names, ids = [header[place], own or ""], [id_, row_ids[own]]
-            order = 1 if layout == IN_COLUMNS else -1
-            seen[id_ := "-".join(ids[::order])] += 1
-            found.rows.append([f"{id_}--{seen[id_]}".removesuffix("--1"), *names[::order], cell])
-            numbers.append(number)
-    found.numbers = numbers
-
-    languages, concepts = (list(dict.fromkeys(found.column(n))) for n in ("Language", "Concept"))
-    notes = [
-        f"Took {count(len(languages), 'language')} from the {layout.rpartition('-')[2]}, with "
-        f"{count(len(concepts), 'concept')}: {listed(languages)}."
-    ]
-    titles = [header[place] or f"column {place + 1}" for place in rest]
-    notes += [f"Columns not read as words: {listed(titles)}."] * bool(rest)
-    notes += [f"Rows not read as words, and kept as comments: {listed(asides)}."] * bool(asides)
-    about = Table(name, titles, [[row[p] for p in rest] for row in table.rows], table.numbers)
-    return Sheet(found, comments, notes, {_ROWS_ARE[layout]: about})
-
-
-def _find_table(name: str, rows: list[list[str]]) -> tuple[Table, list[str]]:
-    """The table under its header, and the titles above it."""
-    filled = [sum(map(bool, map(str.strip, row))) for row in rows]
-    least = max(2, max(filled, default=0) / 2)
-    is_full = (n >= least and not _COMMENT.match(r[0]) for n, r in zip(filled, rows, strict=True))
-    full = list(islice(compress(range(len(rows)), is_full), 3))
-    if len(full) < 2:
-        raise NoWordlist(name)
-    # Above the header there may be one for groups of columns. `word` may well be a concept.
-    labelled = (n for n in full if any(map(_is_label, rows[n][:4])))
-    distinct = (n for n in full if 2 * len(set(rows[n]) - {""}) >= filled[n])
-    start = next(chain(labelled, distinct), full[0])
-    header = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in rows[start]]
-    table = make_table(name, header, rows[start + 1 :], range(start + 2, len(rows) + 1))
-    return table, [text for row in rows[:start] if (text := "\t".join(row).strip())]
-
-
-def _corner_key(header: str) -> str:
-    """Of `Concept \\ Language`, the part that is about the rows."""
-    return header_key(re.split(r"[/\\(]", header)[0])
-
-
-def _is_label(header: str) -> bool:
-    return _corner_key(header) in _LABELS.keys() - {"word", "item", "village", "site", "english"}
-
-
-def _words(header: str) -> str:
-    return re.sub(r"(?<=\S) *\([^()]*\)|[\W_]+", " ", header.lower()).strip()
-
-
-def _holds_text(cells: list[str]) -> bool:
-    texts = [cell for cell in cells if cell and not _NUMBER.fullmatch(cell)]
-    return len(texts) - sum(map(is_placeholder, texts)) > sum(map(bool, cells)) - len(texts)
+    return layout, label, words
 
 
 def _label_column(
-    header: list[str], columns: list[list[str]], texts: list[int], layout: str | None
+    header: list[str], columns: Columns, texts: list[int], layout: str | None
 ) -> tuple[int, str | None]:
     """The column that names the rows, and the layout that its header suggests."""
-    first = texts[0]
-    keys = {place: _corner_key(header[place]) for place in texts[:4] + texts[-1:]}
-    named = [p for p, key in keys.items() if key in _LABELS and layout in (None, _LABELS[key])]
+    first = _first_names(header, columns, texts)
+    keys = {place: corner_key(header[place]) for place in texts[:4] + texts[-1:]}
+    named = [p for p, key in keys.items() if key in LABELS and layout in (None, LABELS[key])]
     # Further right, `English` is a language and `word` a concept.
-    named = [p for p in named if p == first or header[first] and _is_label(header[p])]
+    named = [p for p in named if p == first or header[first] and is_label(header[p])]
     # Numbers name the rows if words follow at once, or if only their header says so.
-    numbers = max((p for p in range(first) if any(columns[p])), default=None)
-    are_words = is_clearly_ipa(columns[first]) and not any(_is_label(header[p]) for p in named)
-    if numbers is not None and (are_words or _is_label(header[numbers]) and not named):
-        return numbers, _LABELS.get(_corner_key(header[numbers]))
+    numbers = max((p for p in range(texts[0]) if any(columns[p])), default=None)
+    are_words = is_clearly_ipa(columns[texts[0]]) and not any(is_label(header[p]) for p in named)
+    if numbers is not None and (are_words or is_label(header[numbers]) and not named):
+        return numbers, LABELS.get(corner_key(header[numbers]))
     if not named:
         return first, None
-    layout = _LABELS[keys[named[0]]]
-    alike = (place for place in named if _LABELS[keys[place]] == layout)
-    return min(alike, key=lambda place: list(_LABELS).index(keys[place])), layout
+    layout = LABELS[keys[named[0]]]
+    alike = (place for place in named if LABELS[keys[place]] == layout)
+    return min(alike, key=lambda place: list(LABELS).index(keys[place])), layout
 
 
-def _is_long(header: list[str], labels: list[str]) -> bool:
+def _first_names(header: list[str], columns: Columns, texts: list[int]) -> int:
+    """The first column of text, unless it holds categories or codes and glosses follow."""
+    for before, place in zip(texts[:3], texts[1:-1], strict=False):
+        groups = 3 * len(set(columns[before]) - {""}) <= 2 * len(set(columns[place]) - {""})
+        describes = groups or clues.is_remark(header[before]) or clues.is_code(columns[before])
+        if not describes or corner_key(header[before]) in LABELS or clues.lists_concepts(header):
+            break
+        if corner_key(header[place]) == "english" or clues.lists_concepts(columns[place]):
+            return place
+        later = [cell for p in texts if p > place for cell in columns[p]]
+        if groups and clues.shows_ipa(later) and not clues.shows_ipa(columns[place]):
+            return place
+    return texts[0]
+
+
+def _is_long(table: Table, label: int) -> bool:
     """Whether it has one form in each row, under headers that we do not know."""
-    filled = list(filter(None, labels))
+    header = table.header
+    variety = [p for p, name in enumerate(header[:4]) if header_key(name) in VARIETIES]
+    named = (row for row in table.rows if row[label].strip() and not isinstance(row[label], Merged))
+    names = [tuple(row[p] for p in (label, *variety)) for row in named]
     has_forms = find_column(header[1:], "ipa", "form", "transcription") and len(header) < 12
-    return bool(has_forms or column_for(header, "Segments")) or len(set(filled)) <= len(filled) / 2
+    return bool(has_forms or column_for(header, "Segments")) or len(set(names)) <= len(names) / 2
 
 
-def _word_columns(
-    header: list[str], columns: list[list[str]], places: list[int], label: int, layout: str
-) -> list[int]:
-    if layout == IN_ROWS:
-        return [p for p in places if not _is_about_languages(header[p], columns[p])]
-    places = [p for p in places if columns[p] != columns[label] and not _is_category(columns[p])]
-    places = [p for p in places if not _REMARK.search(_words(header[p]))]
-    plain = [p for p in places if not _shows_ipa(columns[p])]
-    asides = {p for p in plain if _REMARK_OR_CONCEPT.search(_words(header[p]))}
-    if 2 * len(plain) < len(places):
-        asides.update(p for p in plain if _words(header[p]) in _LANGUAGES_OF_GLOSSES)
-    prose = [p for p in places if _is_mostly(_PROSE, columns[p])]
-    asides.update(prose if 2 * len(prose) < len(places) else ())
-    return [p for p in places if p not in asides]
+def _entries(
+    table: Table, columns: Columns, label: int, words: list[int], details: list[int], layout: str
+) -> list[list[int]]:
+    """The rows of each concept or language. Headings, facts and footers are in none."""
+    entries: list[list[int]] = []
+    header = [table.header[place] for place in words]
+    names, labels = set(header), columns[label]
+    last = max((row for row, own in enumerate(labels) if own), default=0)
+    for row, own in enumerate(labels):
+        cells = [columns[place][row] for place in words]
+        filled = list(filter(None, cells))
+        if all(map(clues.NUMBER.fullmatch, filled)):
+            continue
+        # Where the header lists concepts, the words of a row `English` are the same.
+        has_names = 2 * sum(map(names.__contains__, filled)) > len(filled)
+        is_corner = own == table.header[label] != "" and not is_clearly_ipa(filled)
+        if is_corner or has_names and (layout == IN_COLUMNS or not own):
+            if any(cell not in ("", name) for cell, name in zip(cells, header, strict=True)):
+                raise table.error(
+                    row,
+                    "it is a second header, and differs from the first. Put each column under one "
+                    "header, or save the parts as two files and name both.",
+                )
+            continue
+        if clues.is_about_languages(own, cells) or row > last and not clues.shows_ipa(cells):
+            continue
+        first = entries[-1][0] if entries else row
+        follows = entries and table.numbers[entries[-1][-1]] + 1 == table.numbers[row]
+        if follows and all(columns[p][row] in ("", columns[p][first]) for p in (label, *details)):
+            entries[-1].append(row)
+        elif own:
+            entries.append([row])
+    return entries
 
 
-def _is_about_languages(name: str, cells: list[str]) -> bool:
-    """Whether what has the place of a concept, with a cell for each language, is none."""
-    if _REMARK_OR_CONCEPT.fullmatch(_words(name)):
-        return not _shows_ipa(cells) and _is_mostly(_NAME, cells)
-    return bool(_REMARK.match(_words(name)))
+def _named(entries: list[list[int]], names: list[str], details: Columns) -> tuple[Named, list[str]]:
+    firsts, *marks = ([cells[entry[0]] for entry in entries] for cells in (names, *details))
+    distinct, notes = tell_apart(firsts, marks)
+    return list(zip(distinct, entries, strict=True)), notes
 
 
-def _shows_ipa(cells: list[str]) -> bool:
-    return phonetic_share(list(filter(None, cells))) > 0.05
-
-
-def _is_mostly(pattern: re.Pattern[str], cells: list[str]) -> bool:
-    return 2 * sum(map(bool, map(pattern.match, cells))) > sum(map(bool, cells))
-
-
-def _is_category(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if not is_placeholder(cell)]
-    return 3 * len(set(filled)) < len(filled)
-
-
-def _layout_by_concepts(header: list[str], labels: list[str]) -> str | None:
-    across, down = (_BASIC_CONCEPTS & set(_words(" ".join(e)).split()) for e in (header, labels))
-    return None if across and down or len(across | down) < 3 else IN_ROWS if across else IN_COLUMNS
-
-
-def _layout(name: str, named: str | None, columns: list[list[str]]) -> str:
-    """By the header and by the words, since those of one concept are more often alike."""
-    pairs = [[_bigrams(cell) for cell in cells[:_SAMPLE]] for cells in columns[:_SAMPLE]]
-    across, down = _alike(list(zip(*pairs, strict=True))), _alike(pairs)
-    shown = IN_COLUMNS if across > 3 * down + 0.1 else IN_ROWS if down > 3 * across + 0.1 else None
-    if len(found := {named, shown} - {None}) == 1:
-        return str(found.pop())
-    raise InputError(
-        f"{name}: it is not clear whether the languages are its columns or its rows. "
-        f"Say which with --layout {IN_COLUMNS} or --layout {IN_ROWS}."
+def _forms(table: Table, columns: Columns, down: Named, across: Named, layout: str) -> Table:
+    row_ids, column_ids = (
+        distinct_identifiers((name for name, _ in each), "x", "_") for each in (down, across)
     )
-
-
-def _bigrams(cell: str) -> set[tuple[str, str]]:
-    return set() if is_placeholder(cell) else set(pairwise(f" {cell[:20]} "))
-
-
-def _alike(lines: Sequence[Sequence[set[tuple[str, str]]]]) -> float:
-    """The share of neighbours that have half of their bigrams in common, drawn towards 0."""
-    neighbours = (pair for line in lines for pair in pairwise(filter(None, line)))
-    alike = [4 * len(a & b) >= len(a) + len(b) for a, b in neighbours]
-    return sum(alike) / (len(alike) + 20)
-
-
-def _row_labels(cells: list[str], table: Table, before: list[list[str]]) -> list[str | None]:
-    """A row with no name and no number of its own goes on with the one above. None is no row's."""
-    labels: list[str | None] = []
-    for row, cell in enumerate(cells):
-        goes_on = row and table.numbers[row] == table.numbers[row - 1] + 1
-        is_numbered = any(column[row] for column in before)
-        labels.append(cell or (labels[-1] if goes_on and not is_numbered else None))
-    return labels
-
-
-def _identifiers(names: Sequence[str | None]) -> list[str]:
-    distinct = [name or "" for name in dict.fromkeys(names)]
-    id_of = dict(zip(distinct, distinct_identifiers(distinct, "x", "_"), strict=True))
-    return [id_of[name or ""] for name in names]
+    order = 1 if layout == IN_COLUMNS else -1
+    forms, numbers = [], []
+    for (row_name, rows), row_id in zip(down, row_ids, strict=True):
+        seen: dict[str, set[str]] = defaultdict(set)  # A merged cell is one word.
+        for row in rows:
+            for (name, places), id_ in zip(across, column_ids, strict=True):
+                for place in places:
+                    if (cell := columns[place][row]) and cell not in seen[id_]:
+                        seen[id_].add(cell)
+                        key = "-".join((id_, row_id)[::order]) + f"--{len(seen[id_])}"
+                        forms.append([key.removesuffix("--1"), *(name, row_name)[::order], cell])
+                        numbers.append(table.numbers[row])
+    return Table(table.name, ["ID", "Language", "Concept", "Form"], forms, numbers)
