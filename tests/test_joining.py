@@ -9,6 +9,7 @@ from cldf_iwsa.formats.joining import open_sources
 
 from .datasets import example_rows, partition, write_cldf
 from .saved import edit_metadata, save, valid
+from .test_spreadsheets import BY_CONCEPT, BY_LANGUAGE, LONG, as_text, as_xlsx
 
 ROWS = example_rows()
 
@@ -65,3 +66,36 @@ def test_datasets_that_cannot_be_joined_are_refused(iwsa):
     save("other.csv", "Language,Concept,Segments\nX,zebra,m a\n")
     assert "shares no concept" in iwsa("cognates", "example", "other.csv").err
     assert "each only once" in iwsa("cognates", "other.csv", "./other.csv").err
+
+
+def test_a_layout_is_for_the_tables_that_are_unclear(iwsa):
+    save("mine.csv", ",pa,ti\nhand,ʃa,mə\nfish,ŋu,ɛk\n")
+    tables = as_text("long.csv", LONG), as_text("wide.csv", BY_LANGUAGE), "mine.csv"
+    run = iwsa("cognates", *tables, "--layout", "languages-in-columns")
+    assert "wide: Read without --layout" in run.out
+    assert len(open_sources(tables, layout="languages-in-columns").wordlist.languages) == 14
+
+
+def test_a_sheet_is_for_the_workbooks_that_have_it(iwsa):
+    books = as_xlsx("a.xlsx", Old=LONG[:9], New=LONG), as_xlsx("b.xlsx", Words=BY_CONCEPT)
+    assert len(open_sources(books, sheet="New").wordlist) == 360
+    assert "'Old', 'New'" in iwsa("cognates", *books, "--sheet", "Nwe").err
+
+
+@pytest.mark.parametrize(("option", "word"), [("--profile=p.tsv", "shama"), ("--asjp", "Sama")])
+def test_a_spelling_is_for_the_datasets_that_are_not_in_ipa(option, word, iwsa, caplog):
+    save("p.tsv", "Grapheme\tIPA\nsh\tʃ\na\ta\nm\tm\n")
+    save("mine.csv", f"Gloss,Mine\nhand,{word}\n")
+    save("study.csv", "Gloss,A,B\nhand,ʃəmə,cyma\nfish,tɛk,tik\n")
+    run = iwsa("cognates", "study.csv", "mine.csv", option, "--output", "both")
+    assert "study: Read without --" in run.out
+    assert "lacks" not in run.err + caplog.text
+    forms = valid(Path("both/Wordlist-metadata.json"))["FormTable"]
+    assert ["".join(row["Segments"]) for row in forms] == ["ʃəmə", "cyma", "tɛk", "tik", "ʃama"]
+
+
+def test_datasets_are_called_by_their_names_in_any_script(iwsa):
+    run = iwsa("cognates", as_text("Бурят.csv", LONG), as_text("Монгол.csv", LONG))
+    assert "Joined 2 datasets: Бурят, Монгол." in run.out
+    languages = valid(Path("Бурят-Монгол-cognates/Wordlist-metadata.json"))["LanguageTable"]
+    assert next(iter(languages))["Name"] == "English (Бурят)"

@@ -40,7 +40,7 @@ def as_xlsx(path, **sheets):
     return path
 
 
-def as_ods(path, **sheets):
+def as_ods(path, spanning=None, **sheets):
     ((name, rows),) = sheets.items()
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     lines = (f"<table:table-row>{''.join(map(cell.format, r))}</table:table-row>" for r in rows)
@@ -48,7 +48,13 @@ def as_ods(path, **sheets):
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         table = f'<table:table table:name="{name}">{"".join(lines)}</table:table>'
-        archive.writestr("content.xml", f"<office:spreadsheet>{table}</office:spreadsheet>")
+        wide = f' table:number-columns-spanned="2"><text:p>{spanning}<'
+        table = table.replace(f"><text:p>{spanning}<", wide)
+        space = 'xmlns:{0}="urn:oasis:names:tc:opendocument:xmlns:{0}:1.0"'
+        spaces = " ".join(map(space.format, ("office", "table", "text")))
+        archive.writestr(
+            "content.xml", f"<office:spreadsheet {spaces}>{table}</office:spreadsheet>"
+        )
     return path
 
 
@@ -70,6 +76,8 @@ def words_in(path, **reading):
 
 
 NUMBERED = with_column(BY_CONCEPT, 0, "No.", int)
+ENGLISH = with_corner(BY_CONCEPT, "English")
+TITLE = ["Survey", "by", "J. Smith", "Province:", "Madang"]
 WIDE = {
     "by concept": BY_CONCEPT,
     "by language": BY_LANGUAGE,
@@ -86,6 +94,24 @@ WIDE = {
     "headings": [*BY_CONCEPT[:4], ["NATURE"], *BY_CONCEPT[4:]],
     "places": with_column(BY_LANGUAGE, 1, "Village", lambda n: "Town" + "s" * n),
     "codes": with_column(BY_LANGUAGE, 1, "Glottocode", lambda n: f"abcd123{n}"),
+    "fields first": with_column(ENGLISH, 0, "Domain", lambda n: "body" * (n % 9 == 1)),
+    "codes first": with_column(ENGLISH, 0, "Kennung", "SW{:03}".format),
+    "classes first": with_column(with_corner(BY_CONCEPT, "Sinn"), 0, "Art", lambda n: "nv"[n % 2]),
+    "names under groups": [["Gloss", "North", "", "", "South"], ["", *LANGUAGES], *BY_CONCEPT[1:]],
+    "a title in cells": [TITLE, *with_corner(BY_CONCEPT, "")],
+    "a title over Word": [TITLE, *with_corner(BY_CONCEPT, "Word")],
+    "a title over concepts": [TITLE * 4, *with_corner(BY_LANGUAGE, "Sprache")],
+    "codes above": [["ISO", *(name[:3].lower() for name in LANGUAGES)], *ENGLISH],
+    "families above": [["Language family", *"GGGGRR"], *ENGLISH],
+    "languages above": [["Language", *"AABBCD"], *BY_CONCEPT],
+    "informants": [BY_CONCEPT[0], ["Informant", *["lee", "kim"] * 3], *BY_CONCEPT[1:]],
+    "a repeated header": [*BY_CONCEPT[:9], BY_CONCEPT[0], *BY_CONCEPT[9:]],
+    "a footer": [*BY_CONCEPT, ["", "checked", "not yet", "ok"]],
+    "a word under a heading": [*BY_CONCEPT[:4], ["NATURE"], ["", "ʃa"], *BY_CONCEPT[4:]],
+    "Indonesian": with_column(BY_CONCEPT, 1, "Bahasa Indonesia", lambda n: "kata" + "n" * n),
+    "files": with_column(BY_CONCEPT, 7, "Ton", lambda n: "a" * n + ".wav"),
+    "ticks": with_column(BY_CONCEPT, 7, "Done", lambda n: {1: "yes", 2: "no"}.get(n, "")),
+    "letters": with_column(BY_CONCEPT, 2, "English set", lambda n: chr(97 + n % 26)),
 }
 
 
@@ -129,6 +155,100 @@ def test_an_unclear_layout_names_the_option_that_settles_it(iwsa):
     save("w.csv", ",pa,ti\nku,ʃa,mə\nlo,ŋu,ɛk\n")
     assert "--layout languages-in-rows" in iwsa("cognates", "w.csv").err
     assert ": ku, lo." in iwsa("cognates", "w.csv", "--layout", "languages-in-rows").out
+
+
+def rows_of(text):
+    return [line.split(",") for line in text.split(";")]
+
+
+def as_line(path):
+    return "; ".join(f"{x} {concept} {form}" for (x, concept), form in words_in(path))
+
+
+@pytest.mark.parametrize(
+    ("table", "words", "said"),
+    [
+        (
+            "No,Gloss,POS,A;1,fly,n,ʃa;2,fly,v,ʃo;3,x,n,mə",
+            "A fly (n) ʃa; A fly (v) ʃo; A x mə",
+            "Kept apart",
+        ),
+        ("Gloss,A;x,ʃa;y,ʃi;x,ʃo", "A x (1) ʃa; A x (2) ʃo; A y ʃi", "x (1), x (2)"),
+        (
+            "Gloss,A;x,ʃa;,ʃo;y,ʃi;y,ʃu;z,mə",
+            "A x ʃa; A x ʃo; A y ʃi; A y ʃu; A z mə",
+            "above: 3, 5",
+        ),
+        ("Gloss,A,A;x,ʃa,ʃo", "A (1) x ʃa; A (2) x ʃo", "Kept apart"),
+        ("Language,Village,x;A,up,ʃa;,low,ʃo", "A (low) x ʃo; A (up) x ʃa", "Kept apart"),
+        (
+            "Language,Dialect,Gloss,IPA;A,up,x,ʃa;A,low,x,ʃo;B,up,x,ʃi",
+            "A (low) x ʃo; A (up) x ʃa; B x ʃi",
+            "a language of its own in: A.",
+        ),
+        ("Language,Dialect,Gloss,IPA;A,,x,ʃa;A,up,x,ʃo", "A x ʃa; A x ʃo", "Dialect varies: A."),
+        ("Gloss,A,B;x,a55,i21;y,ʃa55,o33", "A x a55; A y ʃa55; B x i21; B y o33", "2 languages"),
+        ("Gloss,A;note (music),ʃa;x,ʃo", "A note (music) ʃa; A x ʃo", "2 concepts"),
+        ("Language,Gloss,Word,Phonetic;A,x,sha,ʃa", "A x ʃa", "column Phonetic, not Word."),
+        (
+            "Concept,Language,IPA;x,A,ʃa;,,ʃo;,B,ʃi;y,A,mə",
+            "A x ʃa; A x ʃo; A y mə; B x ʃi",
+            "empty cells of the column Concept",
+        ),
+    ],
+)
+def test_what_is_guessed_is_said(table, words, said, tmp_path):
+    path = as_text(tmp_path / "w.csv", rows_of(table))
+    assert as_line(path) == words
+    assert said in " ".join(open_source(path).notes)
+
+
+@pytest.mark.parametrize(
+    ("table", "said"),
+    [
+        ("Gloss,A,B;x,ʃa,ʃo;Gloss,B,A;y,mə,mɛ", "row 3: it is a second header"),
+        (",A,B;hand,ʃa,ʃo;eye,ʃi,ʃu;,B,A;dog,mə,mɛ", "row 4: it is a second header"),
+        ("Language,Gloss,IPA;A,x,ʃa;Gloss,Language,IPA;x,B,ʃo", "row 3: it repeats the header"),
+        ("Survey,by,Smith;,A,B;x,ʃa,ʃo", "whether row 1 or row 2"),
+        ("Language,Meaning,A,B;x,x n,ʃa,ʃo", "--layout languages-in-columns"),
+    ],
+)
+def test_an_ambiguous_table_is_refused(table, said, iwsa):
+    assert said in iwsa("cognates", as_text("w.csv", rows_of(table))).err
+
+
+@pytest.mark.parametrize(
+    ("table", "merged", "words"),
+    [
+        ("Gloss,A,B;NATURE;x,ʃa;y,mə,mɛ", "A2:C2 B3:C3", "A x ʃa; A y mə; B x ʃa; B y mɛ"),
+        ("Gloss,A,,B;x,ʃa,ʃo,ʃi", "B1:C1", "A x ʃa; A x ʃo; B x ʃi"),
+        ("Gloss,A,B;x,ʃa,ʃi;,,ʃu", "A2:A3 B2:B3", "A x ʃa; B x ʃi; B x ʃu"),
+        ("Gloss,North,;,A,B;x,ʃa,ʃi", "A1:A2 B1:C1", "A x ʃa; B x ʃi"),
+        (
+            "Gloss,A,,B,;,up,low,up,low;x,ʃa,ʃo,ʃi,ʃu",
+            "B1:C1 D1:E1",
+            "A (low) x ʃo; A (up) x ʃa; B (low) x ʃu; B (up) x ʃi",
+        ),
+        (
+            "Concept,Language,IPA;x,A,ʃa;y,A,mə;z,A,tə;,B,tɛ;Checked",
+            "A4:A5 A6:C6",
+            "A x ʃa; A y mə; A z tə; B z tɛ",
+        ),
+    ],
+)
+def test_a_merged_cell_holds_for_all_that_it_covers(table, merged, words, tmp_path):
+    book = openpyxl.Workbook()
+    for row in rows_of(table):
+        book.active.append(row)
+    for cells in merged.split():
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "w.xlsx")
+    assert as_line(tmp_path / "w.xlsx") == words
+
+
+def test_merged_cells_of_opendocument(tmp_path):
+    path = as_ods(tmp_path / "w.ods", Words=rows_of("Gloss,A,B;y,mə,mɛ;x,ʃa,"), spanning="ʃa")
+    assert as_line(path) == "A x ʃa; A y mə; B x ʃa; B y mɛ"
 
 
 @pytest.mark.parametrize(("name", "write"), [("w.xlsx", as_xlsx), ("w.ods", as_ods)])

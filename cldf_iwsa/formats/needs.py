@@ -27,8 +27,7 @@ def open_as_needed(given: Readable, partial: bool, reading: Reading) -> Source:
     if profile := reading.get("profile"):
         spelling["profile"] = profile
     # If the profile does not fit, ASJP still may.
-    trials: list[Reading] = [spelling, {"asjp": True}][: len(spelling)]
-    for trial in trials:
+    for trial in (spelling, Reading(asjp=True))[: len(spelling)]:
         with _held_warnings() as others:
             other = open_source(given, partial, **(source.reading | trial))
         if "profile" not in trial or _fits(other, source):

@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from xml.etree import ElementTree
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
@@ -13,17 +14,19 @@ from .tables import MAX_CELLS, Merged, NoSuchSheet
 from .zips import read_members
 
 _Place = tuple[int, int]
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def read_sheets(path: Path, wanted: str | None) -> Iterator[tuple[str, list[list[str]]]]:
     """The name and rows of the wanted sheet, by name or number; or of each that is visible."""
-    # The library knows no merged cells of OpenDocument, and parses a sheet twice to find others.
-    has_merges = path.suffix.lower() == ".xls"
-    if zipfile.is_zipfile(path):  # It also unpacks without a bound.
-        has_merges = any(
-            name.endswith("workbook.bin") or b"mergeCell " in data
-            for name, data in read_members(path, lambda n: n.endswith((".xml", ".bin"))).items()
-        )
+    members = {}
+    if zipfile.is_zipfile(path):  # The library unpacks without a bound.
+        members = read_members(path, lambda name: name.endswith((".xml", ".bin")))
+    # To find merged cells it parses a sheet twice, and it finds none in OpenDocument.
+    is_binary = not members or "xl/workbook.bin" in members
+    has_merges = is_binary or any(b"mergeCell " in data for data in members.values())
+    content = members.get("content.xml", b"")
+    del members
     with _reading(path), CalamineWorkbook.from_path(path) as book:
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         if wanted is None:
@@ -36,8 +39,30 @@ def read_sheets(path: Path, wanted: str | None) -> Iterator[tuple[str, list[list
                 raise InputError(f"{path} has more than the limit of {MAX_CELLS:,} cells.")
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             texts = [[c if isinstance(c, str) else _text(c) for c in row] for row in rows]
-            _fill_merged(texts, has_merges and sheet.merged_cell_ranges or [])
+            ranges = sheet.merged_cell_ranges if has_merges else _spans(content, name)
+            _fill_merged(texts, list(ranges or ()))
             yield name, texts
+
+
+def _spans(content: bytes, sheet: str) -> Iterator[tuple[_Place, _Place]]:
+    """The first and last place of each merged cell in a sheet of OpenDocument."""
+
+    def number(element: ElementTree.Element, what: str) -> int:
+        return int(element.get(f"{_TABLE}number-{what}", 1))
+
+    tables = ElementTree.XML(content).iter(f"{_TABLE}table") if b"-spanned" in content else ()
+    rows = (
+        r for t in tables if t.get(f"{_TABLE}name") == sheet for r in t.iter(f"{_TABLE}table-row")
+    )
+    top = 0
+    for row in rows:
+        left = 0
+        for cell in row:
+            height, width = number(cell, "rows-spanned"), number(cell, "columns-spanned")
+            if height * width > 1:
+                yield (top, left), (top + height - 1, left + width - 1)
+            left += number(cell, "columns-repeated")
+        top += number(row, "rows-repeated")
 
 
 def _fill_merged(rows: list[list[str]], ranges: Sequence[tuple[_Place, _Place]]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from ...phonetics.cells import is_placeholder
 from ...phonetics.segmentation import is_clearly_ipa, phonetic_share
@@ -60,8 +61,9 @@ def _words(header: str) -> str:
 
 
 def holds_text(cells: list[str]) -> bool:
-    texts = [cell for cell in cells if cell and not NUMBER.fullmatch(cell)]
-    return len(texts) - sum(map(is_placeholder, texts)) > sum(map(bool, cells)) - len(texts)
+    filled = list(filter(None, cells))
+    texts = list(filterfalse(NUMBER.fullmatch, filled))
+    return len(texts) - sum(map(is_placeholder, texts)) > len(filled) - len(texts)
 
 
 def basic_concepts(names: Sequence[str]) -> set[str]:
@@ -113,9 +115,11 @@ def shows_ipa(cells: list[str]) -> bool:
 
 
 def _is_mostly(pattern: re.Pattern[str], cells: list[str]) -> bool:
-    return 2 * sum(map(bool, map(pattern.match, cells))) > sum(map(bool, cells))
+    return 2 * len(list(filter(pattern.match, cells))) > len(cells) - cells.count("")
 
 
 def _is_category(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if not is_placeholder(cell)]
+    if 2 * len(set(cells)) > len(cells):
+        return False
+    filled = list(filterfalse(is_placeholder, cells))
     return 3 * len(set(filled)) < len(filled)

@@ -7,7 +7,7 @@ from itertools import compress, islice
 
 from ...errors import InputError
 from ...phonetics.segmentation import is_clearly_ipa
-from .clues import IN_COLUMNS, LABELS, corner_key, is_label, lists_concepts
+from .clues import IN_COLUMNS, LABELS, basic_concepts, corner_key, is_label, lists_concepts
 from .sheet import NoWordlist
 
 _MOST_ROWS = 8
@@ -22,18 +22,15 @@ class _Corner(IntEnum):
     FACT = 0
     UNKNOWN = 1
     EMPTY = 2
-    LANGUAGE = 3
-    CONCEPT = 4
+    LIKELY = 3
+    SURE = 4
 
 
 def find_header(name: str, rows: list[list[str]]) -> tuple[int, list[str], list[list[str]], int]:
     """The place of the row of names; the header; the rows that share in it; and their end."""
     filled = [sum(map(bool, map(str.strip, row))) for row in rows]
     least = max(2, max(filled, default=0) / 2)
-    is_full = (
-        (n >= least or n > 1 and is_label(row[0])) and not _COMMENT.match(row[0])
-        for n, row in zip(filled, rows, strict=True)
-    )
+    is_full = (n >= least and not _COMMENT.match(r[0]) for n, r in zip(filled, rows, strict=True))
     full = list(islice(compress(range(len(rows)), is_full), _MOST_ROWS))
     if len(full) < 2:
         raise NoWordlist(name)
@@ -73,29 +70,29 @@ def _candidates(rows: dict[int, list[str]]) -> dict[int, _Corner]:
     found: dict[int, _Corner] = {}
     least = _Corner.UNKNOWN
     for index, (number, row) in enumerate(rows.items()):
-        corner, cells = _corner(row), list(filter(None, row))
         has_header = max(found.values(), default=0) > _Corner.UNKNOWN
-        if index and is_clearly_ipa(cells) and (has_header or corner < _Corner.CONCEPT):
+        corner, cells = _corner(row, has_header), list(filter(None, row))
+        if index and is_clearly_ipa(cells) and (has_header or corner < _Corner.SURE):
             break
         if found and corner == _Corner.UNKNOWN:
             if has_header:
                 break
-            least = _Corner.LANGUAGE  # Words or a second title: only a label can tell.
+            least = _Corner.LIKELY  # Words or a second title: only a label can tell.
         is_groups = corner <= _Corner.EMPTY and 2 * len(set(cells)) < len(cells)
         if corner >= least and not (is_groups and not found):
             found[number] = corner
     return found
 
 
-def _corner(row: list[str]) -> _Corner:
+def _corner(row: list[str], has_header: bool) -> _Corner:
     keys = list(map(corner_key, row[:_CORNER]))
     layouts = {LABELS[corner_key(cell)] for cell in row[:_CORNER] if is_label(cell)}
-    has_concepts = lists_concepts(row)
-    # Before concepts, or after an empty corner, `English` is a language.
-    if IN_COLUMNS in layouts or "english" in keys and row[0] and not has_concepts:
-        return _Corner.CONCEPT
-    if layouts:
-        return _Corner.LANGUAGE
-    if _ABOUT_LANGUAGES.fullmatch(keys[0]) and not has_concepts:
+    # Before concepts, `English` is a language. Under a header, `word` is a concept.
+    is_english = "english" in keys and row[0]
+    if IN_COLUMNS in layouts or is_english and not basic_concepts(row):
+        return _Corner.SURE
+    if layouts or not (has_header or is_english) and (keys[0] in LABELS or lists_concepts(row)):
+        return _Corner.LIKELY
+    if _ABOUT_LANGUAGES.fullmatch(keys[0]):
         return _Corner.FACT
     return _Corner.UNKNOWN if row[0] else _Corner.EMPTY

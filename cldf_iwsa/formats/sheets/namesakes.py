@@ -16,7 +16,7 @@ def tell_apart(names: list[str], details: Sequence[Sequence[str]]) -> tuple[list
     places = defaultdict(list)
     for place, name in enumerate(names):
         places[name].append(place)
-    new = {}
+    new: dict[int, str] = {}
     for name, group in places.items():
         if group[1:]:
             choices = ([cells[place] for place in group] for cells in details)

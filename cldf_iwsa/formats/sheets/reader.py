@@ -144,7 +144,7 @@ def _long_sheet(name: str, rows: list[list[str]], start: int, separator: str) ->
 
 
 def _choices(header: list[str]) -> list[str]:
-    """Which of several columns was taken. A Value or an ID is no rival, nor is a form to Segments."""
+    """Which of several columns was taken. Beside Segments, that of the forms does not matter."""
     notes = []
     for role in ("Parameter_ID", "Form")[: 1 if column_for(header, "Segments") else 2]:
         taken, keys = column_for(header, role), set(HEADERS[role]) - {"value", "conceptid"}

@@ -1,6 +1,7 @@
 """Tables with a concept in each row and a language in each column, or the reverse."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import accumulate
 
 from ...errors import count, listed
@@ -33,7 +34,7 @@ def melt(name: str, rows: list[list[str]], layout: str | None) -> Sheet:
     varieties = [p for p in details if layout == IN_ROWS and header_key(header[p]) in VARIETIES]
     details.sort(key=lambda p: (p not in varieties, not clues.holds_text(columns[p])))
     if varieties:  # A language's name may stand only beside its first variety.
-        above = accumulate(columns[label], lambda last, cell: cell or last)
+        above: Iterable[str] = accumulate(columns[label], lambda last, cell: cell or last)
         cells = zip(above, columns[label], columns[varieties[0]], strict=True)
         columns[label] = [name if variety else own for name, own, variety in cells]
 
