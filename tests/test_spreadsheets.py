@@ -134,6 +134,11 @@ def test_the_summary_says_what_was_taken_and_the_output_keeps_the_rest(iwsa):
     )
 
 
+def test_synonyms_in_plain_letters_are_no_prose(tmp_path):
+    rows = with_column(BY_CONCEPT, 3, "Occitan", lambda n: "tout, tout" + "o" * n)
+    assert "Occitan" in open_source(as_text(tmp_path / "w.csv", rows)).wordlist.languages.names
+
+
 def test_concepts_may_be_numbers_or_named_like_headers(tmp_path):
     numbers = [BY_CONCEPT[0], *([n, *row[1:]] for n, row in enumerate(BY_CONCEPT[1:]))]
     named = [["Language", "place", "branch", "family", "word", "meaning", *CONCEPTS[5:]]]
@@ -179,6 +184,7 @@ def as_line(path):
             "A x ʃa; A x ʃo; A y ʃi; A y ʃu; A z mə",
             "above: 3, 5",
         ),
+        ("Gloss,A,Thai,B;x,ʃa,ma,ʃo", "A x ʃa; B x ʃo; Thai x ma", "3 languages"),
         ("Gloss,A,A;x,ʃa,ʃo", "A (1) x ʃa; A (2) x ʃo", "Kept apart"),
         ("Language,Village,x;A,up,ʃa;,low,ʃo", "A (low) x ʃo; A (up) x ʃa", "Kept apart"),
         (

@@ -29,7 +29,7 @@ _REMARK_OR_CONCEPT = re.compile(
     r"|speakers?|date|category|domain|field|class|code|meaning|concept|language|loans?|speech"
     r"|village|site|name|place)\b"
 )
-# In their spelling, among columns in IPA, these are translations of the concept.
+# In their spelling, before or after columns in IPA, these are translations of the concept.
 _LANGUAGE_OF_GLOSSES = re.compile(
     r"english|ingl[eé]s|anglais|french|fran[cç]ais|spanish|espa[nñ]ol|castellano|portugu[eê]se?"
     r"|german|deutsch|italiano?|dutch|nederlands|russian|русский|chinese|mandarin|中文|汉语|malay"
@@ -44,7 +44,7 @@ _NAME = re.compile("[A-Z]")
 # A small letter before digits is a word with its tone.
 NUMBER = re.compile(r"[A-Z]?\W*\d[\d\W]*[a-z]?")
 _MARK_OR_FILE = re.compile(r"(?i:[a-z]|yes|no|ok|true|false|.+\.(wav|mp[34]|flac|ogg|jpg|png))$")
-_PROSE = re.compile(r"\b[A-Za-z]{3,},? [A-Za-z ]*[A-Za-z]{3,}\b")
+_PROSE = re.compile(r"\b[A-Za-z]{3,} [A-Za-z ]*[A-Za-z]{3,}\b")
 
 
 def corner_key(header: str) -> str:
@@ -86,8 +86,10 @@ def languages_among(header: list[str], columns: list[list[str]], places: list[in
     places = [p for p in places if not _REMARK.search(_words(header[p]))]
     plain = [p for p in places if not shows_ipa(columns[p])]
     asides = {p for p in plain if is_remark(header[p])}
-    if 2 * len(plain) < len(places):
-        asides.update(p for p in plain if _LANGUAGE_OF_GLOSSES.fullmatch(_words(header[p])))
+    if 0 < 2 * len(plain) < len(places):
+        first, *_, last = sorted({*places} - {*plain})
+        outer = (p for p in plain if not first < p < last)
+        asides.update(p for p in outer if _LANGUAGE_OF_GLOSSES.fullmatch(_words(header[p])))
     prose = [p for p in places if _is_mostly(_PROSE, columns[p])]
     asides.update(prose if 2 * len(prose) < len(places) else ())
     return [p for p in places if p not in asides]

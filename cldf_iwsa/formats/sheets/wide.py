@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, product
 
 from ...errors import count, listed
 from ...phonetics.segmentation import is_clearly_ipa
@@ -201,16 +201,20 @@ def _forms(table: Table, columns: Columns, down: Named, across: Named, layout: s
     row_ids, column_ids = (
         distinct_identifiers((name for name, _ in each), "x", "_") for each in (down, across)
     )
-    order = 1 if layout == IN_COLUMNS else -1
+    places = [
+        (p, name, id_) for (name, own), id_ in zip(across, column_ids, strict=True) for p in own
+    ]
     forms, numbers = [], []
     for (row_name, rows), row_id in zip(down, row_ids, strict=True):
         seen: dict[str, set[str]] = defaultdict(set)  # A merged cell is one word.
-        for row in rows:
-            for (name, places), id_ in zip(across, column_ids, strict=True):
-                for place in places:
-                    if (cell := columns[place][row]) and cell not in seen[id_]:
-                        seen[id_].add(cell)
-                        key = "-".join((id_, row_id)[::order]) + f"--{len(seen[id_])}"
-                        forms.append([key.removesuffix("--1"), *(name, row_name)[::order], cell])
-                        numbers.append(table.numbers[row])
+        for row, (place, name, id_) in product(rows, places):
+            cell, earlier = columns[place][row], seen[id_]
+            if cell and cell not in earlier:
+                further = f"--{len(earlier) + 1}" if earlier else ""
+                earlier.add(cell)
+                if layout == IN_COLUMNS:
+                    forms.append([f"{id_}-{row_id}{further}", name, row_name, cell])
+                else:
+                    forms.append([f"{row_id}-{id_}{further}", row_name, name, cell])
+                numbers.append(table.numbers[row])
     return Table(table.name, ["ID", "Language", "Concept", "Form"], forms, numbers)
