@@ -77,6 +77,7 @@ def words_in(path, **reading):
 
 NUMBERED = with_column(BY_CONCEPT, 0, "No.", int)
 ENGLISH = with_corner(BY_CONCEPT, "English")
+GLOSSES = ["", *(f"{concept}!" for concept in CONCEPTS)]
 TITLE = ["Survey", "by", "J. Smith", "Province:", "Madang"]
 WIDE = {
     "by concept": BY_CONCEPT,
@@ -109,6 +110,7 @@ WIDE = {
     "a footer": [*BY_CONCEPT, ["", "checked", "not yet", "ok"]],
     "a word under a heading": [*BY_CONCEPT[:4], ["NATURE"], ["", "ʃa"], *BY_CONCEPT[4:]],
     "Indonesian": with_column(BY_CONCEPT, 1, "Bahasa Indonesia", lambda n: "kata" + "n" * n),
+    "glosses last": with_column(with_corner(BY_CONCEPT, "Sinn"), 7, "Anglais", GLOSSES.__getitem__),
     "files": with_column(BY_CONCEPT, 7, "Ton", lambda n: "a" * n + ".wav"),
     "ticks": with_column(BY_CONCEPT, 7, "Done", lambda n: {1: "yes", 2: "no"}.get(n, "")),
     "letters": with_column(BY_CONCEPT, 2, "English set", lambda n: chr(97 + n % 26)),
@@ -185,6 +187,7 @@ def as_line(path):
             "above: 3, 5",
         ),
         ("Gloss,A,Thai,B;x,ʃa,ma,ʃo", "A x ʃa; B x ʃo; Thai x ma", "3 languages"),
+        ("A,B,Gloss,Notes;pa,po,x,old", "A x pa; B x po", "names the rows: Gloss."),
         ("Gloss,A,A;x,ʃa,ʃo", "A (1) x ʃa; A (2) x ʃo", "Kept apart"),
         ("Language,Village,x;A,up,ʃa;,low,ʃo", "A (low) x ʃo; A (up) x ʃa", "Kept apart"),
         (

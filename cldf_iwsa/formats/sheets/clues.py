@@ -29,7 +29,7 @@ _REMARK_OR_CONCEPT = re.compile(
     r"|speakers?|date|category|domain|field|class|code|meaning|concept|language|loans?|speech"
     r"|village|site|name|place)\b"
 )
-# In their spelling, before or after columns in IPA, these are translations of the concept.
+# In their spelling, beside columns in IPA, these are translations of the concept.
 _LANGUAGE_OF_GLOSSES = re.compile(
     r"english|ingl[eé]s|anglais|french|fran[cç]ais|spanish|espa[nñ]ol|castellano|portugu[eê]se?"
     r"|german|deutsch|italiano?|dutch|nederlands|russian|русский|chinese|mandarin|中文|汉语|malay"
@@ -88,7 +88,7 @@ def languages_among(header: list[str], columns: list[list[str]], places: list[in
     asides = {p for p in plain if is_remark(header[p])}
     if 0 < 2 * len(plain) < len(places):
         first, *_, last = sorted({*places} - {*plain})
-        outer = (p for p in plain if not first < p < last)
+        outer = (p for p in plain if p < first or p > last and lists_concepts(columns[p]))
         asides.update(p for p in outer if _LANGUAGE_OF_GLOSSES.fullmatch(_words(header[p])))
     prose = [p for p in places if _is_mostly(_PROSE, columns[p])]
     asides.update(prose if 2 * len(prose) < len(places) else ())

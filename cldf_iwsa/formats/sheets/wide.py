@@ -58,7 +58,8 @@ def melt(name: str, rows: list[list[str]], layout: str | None) -> Sheet:
     texts = ((n, "\t".join(row).strip()) for n, row in enumerate(rows, 1) if n not in read)
     asides = {str(number): text for number, text in texts if text}
     languages, concepts = (list(dict.fromkeys(found.column(n))) for n in ("Language", "Concept"))
-    titles = [header[place] or f"column {place + 1}" for place in rest]
+    title_of = [name or f"column {place}" for place, name in enumerate(header, 1)]
+    titles = [title_of[place] for place in rest]
     notes = [
         f"Took {count(len(languages), 'language')} from the {layout.rpartition('-')[2]}, with "
         f"{count(len(concepts), 'concept')}: {listed(languages)}.",
@@ -66,7 +67,7 @@ def melt(name: str, rows: list[list[str]], layout: str | None) -> Sheet:
         *column_notes,
     ]
     remarks = {
-        "The column that names the rows": [header[label] or str(label + 1)] * bool(details),
+        "The column that names the rows": [title_of[label]] * bool(label),
         "Rows that continue the one above": [str(table.numbers[r]) for e in down for r in e[1:]],
         "Merged names, whose columns were read as one": [header[e[0]] for e in across if e[1:]],
         "Columns not read as words": titles,
@@ -99,8 +100,8 @@ def _roles(table: Table, columns: Columns, layout: str | None) -> tuple[str, int
     if not layout:
         layout = layout_by_words(name, named, [columns[p] for p in word_columns(named or IN_ROWS)])
     words = word_columns(layout)
-    # What stands before the names describes them, unless it is in IPA or they come last.
-    if label != texts[-1]:
+    # What stands before the names describes them, unless it is IPA or most words stand there.
+    if 2 * sum(p < label for p in words) <= len(words):
         words = [p for p in words if p > label or clues.shows_ipa(columns[p])]
     # Beside languages that recur, `Village` is no concept.
     if layout == IN_ROWS and len(set(columns[label]) - {""}) < len(table.rows):
