@@ -210,3 +210,40 @@ def test_force_replaces_no_part_of_another_dataset(command, file, iwsa):
     run = iwsa(*command, "w.csv", "--output", f"kept/{file}", "--force")
     assert "not even --force" in run.err
     assert checksums("kept") == before
+
+
+@pytest.mark.parametrize(
+    ("cell", "forms"),
+    [
+        ("1) ʃama 2) kopi", ["ʃama", "kopi"]),
+        ("a) ʃama b) siŋa", ["ʃama", "siŋa"]),
+        ("ʃama (class 1) ", ["ʃama"]),
+        ("ʃama, loan", ["ʃama"]),
+        ("ki-/vi-ʃabu", ["vi+ʃabu"]),
+        ("ʃa-, mo-", ["ʃa", "mo"]),
+        ("not asked", []),
+    ],
+)
+def test_numbering_prefixes_and_bare_notes_are_no_words(cell, forms):
+    assert read(words(cell)) == forms
+
+
+@pytest.mark.parametrize(("remarks", "taken"), [(0, "ʃa"), (1, "ʃa"), (4, "ʃə")])
+def test_a_sparse_pronunciation_gives_way_to_the_words(remarks, taken):
+    rows = (f"L{n},hand,ʃa,{'ʃə' * (n < remarks)}\n" for n in range(4))
+    path = save("w.csv", "Language,Gloss,Word,Pronunciation\n" + "".join(rows))
+    assert read(path) == [taken] * 2
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "languages"),
+    [
+        ("Informant 1,Informant 2", "{0}ʃa,{0}ʃə", ["Informant 1", "Informant 2"]),
+        ("Village A,Village B,Village C", "{0}ʃa,{0}ʃə,{0}sa", [f"Village {n}" for n in "ABC"]),
+        ("Spanish,French,A,B,Etymology", "{0}o,{0}e,{0}ʃa,{0}ʃə,{0}u", ["A", "B"]),
+    ],
+)
+def test_which_columns_are_languages(header, cells, languages):
+    rows = (f"{name},{cells.format(name[:2])}\n" for name in ("hand", "water", "moon", "dog"))
+    path = save("w.csv", f"English,{header}\n" + "".join(rows))
+    assert list(open_source(path).wordlist.languages.names) == languages

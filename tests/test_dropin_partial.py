@@ -98,6 +98,15 @@ def test_of_a_repeated_morpheme_one_stays_in_the_set():
     assert part[3, "processed"].count(part[4, "processed"][0]) == 1
 
 
+def test_the_same_reduplicated_word_gets_the_same_sets():
+    rows = compounds()
+    for row in (3, 4, 5):
+        rows[row][2] = list("laki+laki")
+    part = Partial(rows)
+    part.partial_cluster("lexstat", 0.55, ref="ids")
+    assert part[3, "ids"] == part[4, "ids"] == part[5, "ids"] and len(set(part[3, "ids"])) == 2
+
+
 @pytest.mark.parametrize("on_tones", [False, True])
 def test_sca_gives_lingpys_results(on_tones):
     both = Partial(compounds(" ⁵⁵ + ")), LingPyPartial(compounds(" ⁵⁵ + "))

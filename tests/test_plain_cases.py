@@ -86,6 +86,21 @@ def test_variants_within_a_language_are_in_one_set():
     assert len(split) == 100 and sum(split) <= 2
 
 
+@pytest.mark.parametrize("partial", [False, True])
+def test_stress_and_accents_do_not_make_another_word(partial):
+    random = Random(0)
+    for word in (coin(random, 4) for _ in range(20)):
+        marked = ["ˈ" + word[0], word[1] + "\u0301", *word[2:]]
+        assert len(set(sets_of(rows_for([word, marked], ["English"] * 2), partial=partial))) == 1
+
+
+def test_variants_form_no_chain_between_unlike_words():
+    words = [*map(list, ("mat", "mak", "pak", "pik", "mat", "mat", "pik", "pik"))]
+    languages = ["English"] * 4 + ["German", "Dutch", "Spanish", "Italian"]
+    sets = sets_of(rows_for(words, languages, "other"))
+    assert sets[0] == sets[4] != sets[3] == sets[6]
+
+
 @given(seeds, st.integers(4, MAX_SEGMENTS))
 def test_the_same_word_in_all_languages_is_one_set_at_any_length(random, length):
     rows, languages = cut(random)

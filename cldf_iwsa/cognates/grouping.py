@@ -13,7 +13,7 @@ from ..options import Options
 from ..pairwise.pairs import concept_groups
 from .comparison import Comparison
 from .extension import constrained
-from .variants import first_variants
+from .variants import Spelling, first_variants
 
 
 def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tuple[Array, Array]:
@@ -22,11 +22,12 @@ def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tup
     sureness = np.full(len(comparison.words), np.nan)
     network, threshold = comparison.parameters.confidence_network, float(options.cutoff)
     placer = _Placer(comparison, threshold) if comparison.given else None
+    spelling = Spelling.of(comparison.wordlist)
 
     def cluster_concepts(concepts: range) -> None:
         for concept in concepts:
             members, matrix = comparison.matrix(concept)
-            first = _variants(comparison, members, matrix, threshold)
+            first = _variants(comparison, spelling, members, matrix, threshold)
             if placer and placer.has_judgements(members):
                 found, sureness[members] = placer.place(concept, members, matrix, first)
                 labels[members] = members[found]
@@ -45,7 +46,9 @@ def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tup
     return labels, sureness
 
 
-def _variants(comparison: Comparison, members: Array, matrix: Array, threshold: float) -> Array:
+def _variants(
+    comparison: Comparison, spelling: Spelling, members: Array, matrix: Array, threshold: float
+) -> Array:
     """For each of a concept's words, the first of those that must share its set."""
     words, trained = comparison.words, comparison.scorer.parameters
     if not (trained and trained.variant_odds):
@@ -54,8 +57,7 @@ def _variants(comparison: Comparison, members: Array, matrix: Array, threshold: 
     # Morphemes are too short to be told from others by one sound.
     limit = 0.0 if comparison.options.partial else odds / (odds + 1 - threshold)
     spans = words.spans.start[members], words.spans.stop[members]
-    segments = comparison.wordlist.segments
-    return first_variants(matrix, limit, words.language[members], segments, *spans)
+    return first_variants(matrix, limit, words.language[members], spelling, *spans)
 
 
 def _tied(matrix: Array, first: Array) -> Array:

@@ -4,33 +4,56 @@ Clustering goes by mean distances, so it parts two of them when only one resembl
 languages' words. They are therefore joined first.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from .._compute.arrays import Array
+from .._compute.arrays import Array, factorise, offsets_of
 from .._compute.jit import helper, kernel
+from ..data.wordlist import Wordlist
+from ..phonetics import sounds
 
 _SEGMENTS_FOR_AN_EDIT = 3
 
 
+class Spelling(NamedTuple):
+    """The wordlist's `segments`, with one number for all ways to write the same sounds."""
+
+    sounds: Array
+    spoken_before: Array  # for each, how many earlier ones are no tone or boundary
+
+    @classmethod
+    def of(cls, wordlist: Wordlist) -> "Spelling":
+        parsed = list(map(sounds.parse, wordlist.segment_types))
+        is_spoken = np.array([any(sound.is_spoken for sound in each) for each in parsed])
+        return cls(
+            factorise(parsed)[1][wordlist.segments], offsets_of(is_spoken[wordlist.segments])
+        )
+
+
 @kernel
 def first_variants(
-    distances: Array, limit: float, language: Array, segments: Array, start: Array, stop: Array
+    distances: Array, limit: float, language: Array, spelling: Spelling, start: Array, stop: Array
 ) -> Array:
-    """For each word of a concept, the first that a chain of variants links it to.
+    """For each word of a concept, the first of its variants. They form no chains.
 
     Words that are not the same count as variants only at a distance under `limit`.
     """
-    first = np.arange(len(language))
-    for i in range(len(language)):
-        for j in range(i + 1, len(language)):
-            if language[j] != language[i]:
+    first, own_start = np.arange(len(language)), 0
+    spoken = spelling.spoken_before[stop] - spelling.spoken_before[start]
+    for j in range(1, len(language)):
+        own_start = own_start if language[j] == language[j - 1] else j
+        b = spelling.sounds[start[j] : stop[j]]
+        for i in range(own_start, j):
+            a = spelling.sounds[start[i] : stop[i]]
+            if _is_within_edits(a, b, 0):
+                first[j] = first[i]
                 break
-            a, b = segments[start[i] : stop[i]], segments[start[j] : stop[j]]
-            most = max(len(a), len(b)) // _SEGMENTS_FOR_AN_EDIT if distances[i, j] < limit else 0
-            if first[i] != first[j] and _is_within_edits(a, b, most):
-                kept, gone = min(first[i], first[j]), max(first[i], first[j])
-                for word in range(gone, len(first)):
-                    first[word] = kept if first[word] == gone else first[word]
+            # A tone does not make `pa` and `ma` alike.
+            is_long = max(spoken[i], spoken[j]) >= _SEGMENTS_FOR_AN_EDIT
+            if first[j] == j and first[i] == i and is_long and distances[i, j] < limit:
+                most = max(len(a), len(b)) // _SEGMENTS_FOR_AN_EDIT
+                first[j] = i if _is_within_edits(a, b, most) else j
     return first
 
 

@@ -1,5 +1,6 @@
 """A drop-in for LingPy's Partial, whose method `lexstat` runs our pipeline on morphemes."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import combinations, pairwise
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from lingpy.compare import partial as lingpy_partial
 
-from .._compute.arrays import Array, offsets_of
+from .._compute.arrays import Array, factorise, offsets_of
 from .._compute.parallel import paused_collector
 from ..errors import InputError
 from ..options import CLUSTERINGS, METHODS, Options
@@ -155,15 +156,24 @@ def _items(rows: Sequence[int], offsets: Sequence[int]) -> list[int]:
 
 
 def _without_repeats(labels: Array, offsets: Sequence[int], analysis: Analysis) -> Array:
-    """Of a form's morphemes in one set, only the closest stays: `Alignments` finds but one."""
+    """Of a form's morphemes in one set, only the closest stays: `Alignments` finds but one.
+
+    The second ones of all its forms make a further set, and so on.
+    """
     form = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
     _, cell, sizes = np.unique(
         form * (labels.max() + 1) + labels, return_inverse=True, return_counts=True
     )
-    separated = labels.astype(np.int64)
+    ranks, words = np.zeros(len(labels), np.int64), analysis.words
     for label in np.unique(labels[sizes[cell] > 1]):
         members = np.flatnonzero(labels == label)
-        members = members[np.argsort(analysis.matrix(members.tolist()).sum(axis=1), kind="stable")]
-        leaving = np.delete(members, np.unique(form[members], return_index=True)[1])
-        separated[leaving] = -1 - leaving
-    return separated
+        bounds = (words.offsets[word : word + 2] for word in analysis.word_of[members])
+        spelling = factorise(words.symbols[slice(*each)].tobytes() for each in bounds)[1]
+        # Copies of one morpheme are equally close, so that the first stays in every form.
+        sums = np.bincount(spelling, analysis.matrix(members.tolist()).sum(axis=1))
+        distances = (sums / np.bincount(spelling))[spelling]
+        seen = Counter[int]()
+        for member in members[np.argsort(distances, kind="stable")].tolist():
+            ranks[member] = seen[form[member]]
+            seen[form[member]] += 1
+    return labels + ranks * (labels.max() + 1)

@@ -13,7 +13,7 @@ _WORDS_FOR_NOTHING = (
     *("no word", "no term", "no answer", "no response", "no equivalent", "not attested", "tbd"),
     *("unattested", "not found", "not known", "not given", "not recorded", "not elicited"),
     *("not available", "not applicable", "unknown", "missing", "xx", "xxx", "n.d"),
-    *("s/d", "s.d.", "sin dato", "sin datos", "sem dados"),
+    *("s/d", "s.d.", "sin dato", "sin datos", "sem dados", "not asked", "don't know", "don’t know"),
 )
 # R, pandas and databases write the first few; in lower case they are words of some language.
 NO_FORM = frozenset({"NA", "<NA>", "NaN", "NULL", "None", "Ø"}).union(
@@ -25,7 +25,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _SEPARATORS = ",;/~\n，；、～∼〜"
 _BRACKETS = dict(zip("([{<（【⟨“«‹", ")]}>）】⟩”»›", strict=True))
 _SIGN = re.compile(
-    "[" + re.escape("".join([_SEPARATORS, *_BRACKETS, ".|\"'‘„”`"])) + r"]|\s(?:or|cf)\s"
+    "[" + re.escape("".join([_SEPARATORS, *_BRACKETS, ").|\"'‘„”`"])) + r"]|\s(?:or|cf)\s"
 )
 _NOT_APPLICABLE = re.compile(r"(?<![\w/])(?:#?n/a|[ns]/d)(?!\w)", re.IGNORECASE)
 # Unless it stands between two words, `or` is a word itself and `|` is a click.
@@ -36,6 +36,8 @@ _QUOTED = re.compile(
     r"|^'[a-z ]+'(?=\s+\w)"
 )
 _LABEL = re.compile(r"(?<!\S)(?:\d|sg|pl|masc|fem)\.(?!\S)")
+_NUMBERING = re.compile(r"(?<!\S)[1-9a-d]\) ")
+_LOAN_NOTE = re.compile(r"(?i)(?<=[,;]) ?(?:loan(?: ?word)?|borrowed|borrowing)\??$")
 _COMPARISON = re.compile(r"(?<![^\s,;])[Cc]f[.\s][^][();\n]*")
 _SLASHED = re.compile(r"(?<![^\s,;])/([^\s/][^/]*)/(?=\s*(?:$|[,;~(\[]))")
 _DOUBLY_QUOTED = re.compile(r'"[^"]*"')
@@ -106,6 +108,8 @@ def forms_in(cell: str, letters: str = "") -> Cell:
     words = [item for item in dict.fromkeys(items) if not is_placeholder(item)]
     # After a whole word, `-ni` is one of its endings.
     forms = [word for word in words if word[0] != "-" or words[0][0] == "-"]
+    # Before a word with a prefix, `ki-` is another of its prefixes.
+    forms = [word for word in forms if word[-1] != "-" or "-" not in forms[-1][1:-1]]
     return Cell(forms, items, has_notes or forms != words, is_guess)
 
 
@@ -118,7 +122,8 @@ def _without_notes(cell: str, letters: str) -> str:
         return quoted[0] if is_spelt and word[1].lower() in sounds.VOWELS else " "
 
     text = _QUOTED.sub(unless_spelt, cell if '"' in letters else _DOUBLY_QUOTED.sub(" ", cell))
-    return _LABEL.sub("\n", _COMPARISON.sub("", text))
+    text = _NUMBERING.sub("\n", text) if _NUMBERING.match(text) else text
+    return _LABEL.sub("\n", _COMPARISON.sub("", _LOAN_NOTE.sub("", text)))
 
 
 def _transcribes(enclosed: str, form: str) -> bool:

@@ -21,14 +21,16 @@ _REMARK = re.compile(
     r"\b(notes?|comments?|remarks?|gloss(es)?|translation|id|nr|iso|iso ?639\w*|glotto\w+|pos"
     r"|concepticon|latitude|longitude|cog|cogids?|cognacy|cognates?|swadesh|semantic"
     r"|definition|description|notas?|observa\w+|comm?entai?r\w+|remarques?|\w*merkung\w*"
-    r"|informants?|consultants?|collectors?|transcribers?|recordings?|audio|checked|abbr\w*)\b"
+    r"|informants?|consultants?|collectors?|transcribers?|recordings?|audio|checked|abbr\w*"
+    r"|etymology|status|plural|researchers?|(collect|record|transcrib)ed by)\b"
 )
 # No language is called so, but a concept may be.
 _REMARK_OR_CONCEPT = re.compile(
     r"\b(no|number|sources?|references?|family|(sub)?group|branch|region|location|country|area"
     r"|speakers?|date|category|domain|field|class|code|meaning|concept|language|loans?|speech"
-    r"|village|site|name|place)\b"
+    r"|village|site|name|place|district|province|sex|age)\b"
 )
+_NUMBERED_LANGUAGE = re.compile(r"(language|village|site|speaker|informant|consultant) (\w|\d+)")
 # In their spelling, beside columns in IPA, these are translations of the concept.
 _LANGUAGE_OF_GLOSSES = re.compile(
     r"english|ingl[eé]s|anglais|french|fran[cç]ais|spanish|espa[nñ]ol|castellano|portugu[eê]se?"
@@ -83,11 +85,12 @@ def languages_among(header: list[str], columns: list[list[str]], places: list[in
     """Those of these columns that hold a language's words."""
     places = [p for p in places if not (_is_category(columns[p]) or is_code(columns[p]))]
     places = [p for p in places if not _is_mostly(_MARK_OR_FILE, columns[p])]
-    places = [p for p in places if not _REMARK.search(_words(header[p]))]
+    numbered = {p for p in places if _NUMBERED_LANGUAGE.fullmatch(_words(header[p]))}
+    places = [p for p in places if p in numbered or not _REMARK.search(_words(header[p]))]
     plain = [p for p in places if not shows_ipa(columns[p])]
-    asides = {p for p in plain if is_remark(header[p])}
-    if 0 < 2 * len(plain) < len(places):
-        first, *_, last = sorted({*places} - {*plain})
+    asides = {p for p in plain if is_remark(header[p])} - numbered
+    if in_ipa := {*places} - {*plain}:
+        first, last = min(in_ipa), max(in_ipa)
         outer = (p for p in plain if p < first or p > last and lists_concepts(columns[p]))
         asides.update(p for p in outer if _LANGUAGE_OF_GLOSSES.fullmatch(_words(header[p])))
     prose = [p for p in places if _is_mostly(_PROSE, columns[p])]

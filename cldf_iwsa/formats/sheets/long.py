@@ -14,7 +14,7 @@ from ..cldf.package import Package
 from ..files.tables import Table, stored_file
 from ..names import distinct_identifiers, header_key, unify_spellings
 from . import judged
-from .headers import HEADERS, column_for
+from .headers import HEADERS, column_for, column_of_forms
 from .namesakes import part_varieties
 from .sheet import Sheet, UnclearLayout
 
@@ -114,7 +114,7 @@ def _take_asides(table: Table) -> dict[int, str]:
 def _describe_columns(table: Table, has_sources: bool) -> list[schema.Json]:
     """Name the columns as CLDF needs, add those that it lacks, and keep the user's headers."""
     given = list(table.header)
-    found = {name: column_for(given, name) for name in HEADERS}
+    found = {name: column_for(given, name) for name in HEADERS} | {"Form": column_of_forms(table)}
     counts = Counter(map(header_key, given))
     for name, header in found.items():
         if header and counts[header_key(header)] > 1:

@@ -9,7 +9,7 @@ from ...errors import InputError, listed
 from ...options import Reading
 from ..files.tables import Table, make_table, read_text, split_sheet
 from ..names import header_key
-from .headers import HEADERS, column_for
+from .headers import HEADERS, column_for, column_of_forms
 from .sheet import NoWordlist, Sheet
 from .wide import melt
 
@@ -139,15 +139,16 @@ def _long_sheet(name: str, rows: list[list[str]], start: int, separator: str) ->
     header = [unicodedata.normalize("NFC", each).strip() for each in header]
     table = make_table(name, header, rows, range(start + 2, start + 2 + len(rows)))
     sheet = Sheet(table, [each for each in comments if each.strip("# " + _SEPARATORS)])
-    sheet.notes += _choices(header) + _fill_down(table)
+    sheet.notes += _choices(table) + _fill_down(table)
     return sheet
 
 
-def _choices(header: list[str]) -> list[str]:
+def _choices(table: Table) -> list[str]:
     """Which of several columns was taken. Beside Segments, that of the forms does not matter."""
-    notes = []
-    for role in ("Parameter_ID", "Form")[: 1 if column_for(header, "Segments") else 2]:
-        taken, keys = column_for(header, role), set(HEADERS[role]) - {"value", "conceptid"}
+    header, notes = table.header, []
+    chosen = {"Parameter_ID": column_for(header, "Parameter_ID"), "Form": column_of_forms(table)}
+    for role, taken in list(chosen.items())[: 1 if column_for(header, "Segments") else 2]:
+        keys = set(HEADERS[role]) - {"value", "conceptid"}
         if others := [each for each in header if each != taken and header_key(each) in keys]:
             notes.append(f"Read the column {taken}, not {listed(others)}.")
     return notes
@@ -157,7 +158,7 @@ def _fill_down(table: Table) -> list[str]:
     """A name that stands once above each run of rows, as in merged cells, is that of them all."""
     keys = {name: table.column(name) for role in _KEYS if (name := column_for(table.header, role))}
     runs = [name for name, cells in keys.items() if _names_runs(cells)]
-    form = column_for(table.header, "Form") or column_for(table.header, "Segments")
+    form = column_of_forms(table) or column_for(table.header, "Segments")
     if not (runs and form):
         return []
     numbers, words, filled = table.numbers, table.column(form), {}

@@ -13,7 +13,7 @@ from ...phonetics.cells import Cell, forms_in
 from ..cldf.labels import SETS_OF_FORMS, SETS_OF_MORPHEMES
 from ..cldf.segmenter import MAX_CHARACTERS, WHOLE_CELL, spelling_signs
 from ..names import find_column, header_key
-from .headers import column_for
+from .headers import column_for, column_of_forms
 from .sheet import Sheet
 
 _JUDGEMENTS = {*SETS_OF_FORMS, *SETS_OF_MORPHEMES, "alignment"}
@@ -23,8 +23,10 @@ _BETWEEN_SETS = re.compile(r" ?[,;/~|] ?")
 def split_cells(sheet: Sheet, reading: Reading) -> Sheet:
     """In the languages that have no Segments. The cell as it was goes into the column Value."""
     table = sheet.table
-    roles = ("Language_ID", "Form", "Segments", "ID")
-    language, form, segments, id_ = (column_for(table.header, role) for role in roles)
+    language, segments, id_ = (
+        column_for(table.header, e) for e in ("Language_ID", "Segments", "ID")
+    )
+    form = column_of_forms(table)
     if not (language and form):
         return sheet
     languages, cells = table.column(language), table.column(form)
@@ -42,7 +44,7 @@ def split_cells(sheet: Sheet, reading: Reading) -> Sheet:
     whole = [own and cell for own, cell in zip(languages, cells, strict=True)]
     if (value := find_column(table.header, "value")) != form:
         table.set_column(WHOLE_CELL if value else "Value", whole)
-    if header_key(column_for(table.header, "Form") or "") == "value":  # It outranks `Word`.
+    if header_key(column_of_forms(table) or "") == "value":  # It outranks `Word`.
         table.set_column(form := "Form", whole)
     place = table.header.index(form)
     judged = [n for n, name in enumerate(table.header) if header_key(name) in _JUDGEMENTS]
