@@ -35,26 +35,37 @@ class Spelling(NamedTuple):
 def first_variants(
     distances: Array, limit: float, language: Array, spelling: Spelling, start: Array, stop: Array
 ) -> Array:
-    """For each word of a concept, the first of its variants. They form no chains.
+    """For each word of a concept, the first of its variants.
 
     Words that are not the same count as variants only at a distance under `limit`.
     """
     first, own_start = np.arange(len(language)), 0
     spoken = spelling.spoken_before[stop] - spelling.spoken_before[start]
+    words = [spelling.sounds[start[word] : stop[word]] for word in range(len(language))]
     for j in range(1, len(language)):
         own_start = own_start if language[j] == language[j - 1] else j
-        b = spelling.sounds[start[j] : stop[j]]
         for i in range(own_start, j):
-            a = spelling.sounds[start[i] : stop[i]]
-            if _is_within_edits(a, b, 0):
+            if _is_within_edits(words[i], words[j], 0):
                 first[j] = first[i]
-                break
-            # A tone does not make `pa` and `ma` alike.
-            is_long = max(spoken[i], spoken[j]) >= _SEGMENTS_FOR_AN_EDIT
-            if first[j] == j and first[i] == i and is_long and distances[i, j] < limit:
-                most = max(len(a), len(b)) // _SEGMENTS_FOR_AN_EDIT
-                first[j] = i if _is_within_edits(a, b, most) else j
+        for i in range(own_start, j):
+            kept, gone = min(first[i], first[j]), max(first[i], first[j])
+            if (
+                kept != gone
+                and distances[i, j] < limit
+                # A tone does not make `pa` and `ma` alike.
+                and max(spoken[i], spoken[j]) >= _SEGMENTS_FOR_AN_EDIT
+                and _are_alike(words[i], words[j], _SEGMENTS_FOR_AN_EDIT)
+                # No chain may lead from one word to a wholly different one.
+                and _are_alike(words[kept], words[gone], 2)
+            ):
+                for word in range(gone, j + 1):
+                    first[word] = kept if first[word] == gone else first[word]
     return first
+
+
+@helper
+def _are_alike(a: Array, b: Array, segments_for_an_edit: int) -> bool:
+    return bool(_is_within_edits(a, b, max(len(a), len(b)) // segments_for_an_edit))
 
 
 @helper
