@@ -18,11 +18,13 @@ def check_nothing_lost(source: Source, output: Path, new: Judgements | None) -> 
     for path in output.glob("*.json"):
         is_review, lost = False, ""
         try:
-            if module_in(path) == "Wordlist":
+            stamp = path.resolve(), max(each.lstat().st_mtime_ns for each in output.iterdir())
+            if stamp not in source.may_replace and module_in(path) == "Wordlist":
                 records = our_records(read_metadata(path))
                 is_review = any(REVIEWED in str(r.get("dc:description")) for r in records[-1:])
                 lost = _lost(open_source(path), source, new, is_review)
-        except InputError:  # It is damaged, or another run is replacing it.
+                source.may_replace.update([] if lost or new else [stamp])
+        except (InputError, OSError):  # It is damaged, or another run is replacing it.
             lost = "a review" * is_review
         if lost:
             raise InputError(

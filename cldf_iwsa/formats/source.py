@@ -51,6 +51,8 @@ class Source:
     notes: list[str]  # about the reading. Those on judgements come when these are read.
     reading: Reading = field(default_factory=Reading)
     parts: Sequence["Source"] = ()  # the datasets that were joined into this one
+    # Earlier outputs that were found to hold no expert judgement that it lacks, with their stamps.
+    may_replace: set[tuple[Path, int]] = field(default_factory=set, init=False)
     _codings: dict[str, list[Judgements]] = field(default_factory=dict, init=False)
 
     def __str__(self) -> str:

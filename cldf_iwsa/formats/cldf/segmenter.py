@@ -4,7 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, compress
 from pathlib import Path
 
@@ -192,7 +192,8 @@ class Segmenter:
         self.left_out |= dict.fromkeys(capitals, reason)
         self._leave_out_stand_ins(texts)
         rows = self._open(texts)
-        self.found |= {row: segmentation.segment_ipa(texts[row]) for row in rows}
+        segments_of = cache(segmentation.segment_ipa)  # Related languages share many words.
+        self.found |= {row: segments_of(texts[row]) for row in rows}
         if passed := [signs for row in rows if (signs := _PASSED_OVER.findall(texts[row]))]:
             self.notes.append(
                 f"Forms read without a sign that may be a doubt, stress or a sound: {len(passed):,}"
