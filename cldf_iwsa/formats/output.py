@@ -1,8 +1,8 @@
 """A new CLDF Wordlist: all of the input, with our judgements as its cognate tables."""
 
 import os
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .._compute.parallel import paused_collector
@@ -35,9 +35,28 @@ def check_output(source: Source, output: Path, force: bool, new: Judgements | No
     if any(Path(os.path.realpath(path)).is_relative_to(place) for path in inputs):
         raise InputError(f"{output} holds the input, which is never changed. Name another folder.")
     clear_leftovers(output)
-    _check_replaceable(output, force)
-    check_writable(output)
-    check_nothing_lost(source, output, new)
+    with _looking_at(output):
+        _check_replaceable(output, force)
+        check_writable(output)
+        check_nothing_lost(source, output, new)
+
+
+@contextmanager
+def _looking_at(output: Path) -> Iterator[None]:
+    """What is seen of a folder while another run replaces it says nothing about either."""
+
+    def identity() -> tuple[int, int] | None:
+        with suppress(OSError):
+            return (status := output.stat()).st_ino, status.st_ctime_ns
+        return None
+
+    before = identity()
+    try:
+        yield
+    except (InputError, FileNotFoundError) as error:
+        if isinstance(error, InputError) and identity() == before:
+            raise
+        raise InputError(f"Another run has just written {output}.") from None
 
 
 def check_derived(
@@ -47,8 +66,9 @@ def check_derived(
     if not is_folder:
         check_file(output, force, (*source.files, *inputs))
         return
-    if any(module_in(path) == "Wordlist" for path in output.glob("*.json")):
-        raise InputError(f"{output} holds a wordlist. Name another folder.")
+    with _looking_at(output):
+        if any(module_in(path) == "Wordlist" for path in output.glob("*.json")):
+            raise InputError(f"{output} holds a wordlist. Name another folder.")
     check_output(source, output, force)
 
 
@@ -107,7 +127,8 @@ def write_dataset(
             add_files(folder)
         add_records(metadata, records, folder / name)
         write_metadata(folder / name, metadata)
-        _check_replaceable(output, force)  # Files may have been put there meanwhile.
+        with _looking_at(output):
+            _check_replaceable(output, force)  # Files may have been put there meanwhile.
     return output / name
 
 
