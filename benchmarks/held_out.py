@@ -7,11 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-import cldf_iwsa
 from cldf_iwsa.cognates.evaluation import expert_labels
 from cldf_iwsa.data.wordlist import Wordlist
 from cldf_iwsa.formats.source import open_source
-from cldf_iwsa.model import Model
+from cldf_iwsa.model import SHIPPED, Model
 
 from .common import RESULTS, read_tsv
 
@@ -45,8 +44,7 @@ def train_without(data: Path, families: Sequence[str], hidden: Sequence[str] = (
 
 def model_without(data: Path, family: str) -> Model:
     # A new shipped model means new features or new training, and so new held-out models.
-    shipped = Path(cldf_iwsa.__file__).with_name("models") / "calibrated.zip"
-    path = RESULTS / f"models-{zlib.crc32(shipped.read_bytes()):x}" / f"without {family}.zip"
+    path = RESULTS / f"models-{zlib.crc32(SHIPPED.read_bytes()):x}" / f"without {family}.zip"
     if not path.exists():
         train_without(data, [family]).save(path, force=True)
     return Model.load(path)

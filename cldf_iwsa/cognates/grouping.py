@@ -1,5 +1,7 @@
 """From the distances in each concept to its sets, and how sure each word's place is."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from .. import clustering
@@ -22,12 +24,12 @@ def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tup
     sureness = np.full(len(comparison.words), np.nan)
     network, threshold = comparison.parameters.confidence_network, float(options.cutoff)
     placer = _Placer(comparison, threshold) if comparison.given else None
-    spelling = Spelling.of(comparison.wordlist)
+    variants = _variant_finder(comparison, threshold)
 
     def cluster_concepts(concepts: range) -> None:
         for concept in concepts:
             members, matrix = comparison.matrix(concept)
-            first = _variants(comparison, spelling, members, matrix, threshold)
+            first = variants(members, matrix)
             if placer and placer.has_judgements(members):
                 found, sureness[members] = placer.place(concept, members, matrix, first)
                 labels[members] = members[found]
@@ -46,18 +48,20 @@ def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tup
     return labels, sureness
 
 
-def _variants(
-    comparison: Comparison, spelling: Spelling, members: Array, matrix: Array, threshold: float
-) -> Array:
-    """For each of a concept's words, the first of those that must share its set."""
+def _variant_finder(comparison: Comparison, threshold: float) -> Callable[[Array, Array], Array]:
+    """From a concept's words and distances to the first word whose set each must share."""
     words, trained = comparison.words, comparison.scorer.parameters
     if not (trained and trained.variant_odds):
-        return np.arange(len(members))
-    odds = threshold * trained.variant_odds
+        return lambda members, _: np.arange(len(members))
+    odds, spelling = threshold * trained.variant_odds, Spelling.of(comparison.wordlist)
     # Morphemes are too short to be told from others by one sound.
     limit = 0.0 if comparison.options.partial else odds / (odds + 1 - threshold)
-    spans = words.spans.start[members], words.spans.stop[members]
-    return first_variants(matrix, limit, words.language[members], spelling, *spans)
+
+    def find(members: Array, matrix: Array) -> Array:
+        spans = words.spans.start[members], words.spans.stop[members]
+        return first_variants(matrix, limit, words.language[members], spelling, *spans)
+
+    return find
 
 
 def _tied(matrix: Array, first: Array) -> Array:

@@ -56,7 +56,9 @@ class Study:
         )
         if not isinstance(given, Study):
             study = Study(source, workers or Workers(), kind, partial)
-        elif kind not in (None, (study := given).kind):
+        elif kind in (None, given.kind):
+            study = given
+        else:
             state = given.unwritten, given.steps, given.start
             study = Study(source, given.workers, kind, given._partial, *state)
         if partial and study.found and not study.found.is_partial:
