@@ -171,7 +171,7 @@ def test_an_annotated_set(cell, names, is_doubtful, is_loan):
     result = detect(judged([cell, *"111222"]))
     found = result.source.judgements("expert")
     assert found.cognateset == [*names.split(), *"111222"]
-    assert (found.doubt[0], result.loans[0][0]) == (is_doubtful, is_loan)
+    assert (found.doubt[0], result.is_loan[0]) == (is_doubtful, is_loan)
 
 
 def test_words_in_place_of_sets_are_counted(iwsa):

@@ -39,13 +39,13 @@ def test_the_sets_of_a_cell(cell, sets, is_doubtful, is_loan, iwsa):
     result = detect(table(f"x|t a|{cell}", "x|t a|1", "x|m u|2"))
     found = result.source.judgements("expert")
     assert found.cognateset == [*sets, "1", "2"]
-    assert (found.doubt[0], result.loans[0][0]) == (is_doubtful, is_loan)
+    assert (found.doubt[0], result.is_loan[0]) == (is_doubtful, is_loan)
 
 
 def test_a_negative_number_is_a_loan_among_morphemes_too(iwsa):
     path = table("x|t a + m u|1 -2", "x|m u|2", "x|t a|1", columns="COGIDS")
     assert open_source(path).judgements().cognateset == ["1", "2", "2", "1"]
-    assert detect(path).loans[0].tolist() == [True, False, False]
+    assert detect(path).is_loan.tolist() == [True, False, False]
 
 
 @pytest.mark.parametrize(

@@ -101,9 +101,17 @@ class Study:
         return traces_of(self.wordlist, self.aligned)
 
     @cached_property
-    def loans(self) -> tuple[Array, list[str]]:
-        """For each form, whether it is marked as a loan; and what the user should know."""
+    def _marks(self) -> tuple[Array, list[str]]:
         return read_loans(self.source.package, self.wordlist)
+
+    @property
+    def is_loan(self) -> Array:
+        """For each form, whether it is known to be borrowed."""
+        return self._marks[0]
+
+    @property
+    def loan_notes(self) -> list[str]:
+        return self._marks[1]
 
     @property
     def records(self) -> list[Json]:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def sample_of(study: Study, coding: Coding, judgements: Judgements | None = None) -> Sample:
-    is_loan, notes = (None, []) if coding.loans == "keep" else study.loans
+    is_loan, notes = (None, []) if coding.loans == "keep" else (study.is_loan, study.loan_notes)
     chosen = study.judgements if judgements is None else judgements
     sample = take_sample(study.wordlist, chosen, coding, is_loan)
     sample.notes.extend(notes)
