@@ -35,11 +35,9 @@ def calibration_error(probability: np.ndarray, cognate: np.ndarray) -> float:
 def score(dataset: Path, model: Model) -> tuple[Scores, np.ndarray, np.ndarray, np.ndarray]:
     """Also, for each judged form, its confidence, its doubt, and whether it is misplaced."""
     wordlist, truth = judged_wordlist(dataset)
-    runs = [
-        detect(wordlist, model=model),
-        detect(wordlist, model=model, cluster="infomap"),
-        detect(wordlist, "iwdsc"),
-    ]
+    settings = ({"model": model}, {"model": model, "cluster": "infomap"}, {"method": "iwdsc"})
+    # LexStat knows no families, and both must see the same input.
+    runs = [detect(wordlist, across_families=True, **each) for each in settings]
     f = [bcubed(truth, run.judgements.labels(wordlist))["f"] for run in runs]
     found, comparison = runs[0].judgements, runs[0].comparison
     distances, cognate = judged_pairs(comparison, truth[comparison.words.spans.form])

@@ -35,7 +35,7 @@ def models(data: Path, hidden: tuple[str, ...] = ()) -> list[Model]:
 
 def mean_scores(data: Path, of_folds: list[Model], scorer: str | None = None) -> list[str]:
     scores = [
-        evaluate(data / name, model=model, scorer=scorer)
+        evaluate(data / name, model=model, scorer=scorer, across_families=True)
         for name, row in read_tsv(data / "index.tsv").items()
         for fold, model in zip(FOLDS, of_folds, strict=True)
         if name.startswith("families/") and not name.endswith(TWINS) and row["family"] in fold

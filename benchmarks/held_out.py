@@ -42,9 +42,10 @@ def train_without(data: Path, families: Sequence[str], hidden: Sequence[str] = (
     return train_model(sources, without_families=left.intersection(families), hidden=hidden)
 
 
-def model_without(data: Path, family: str) -> Model:
+def model_without(data: Path, *families: str) -> Model:
     # A new shipped model means new features or new training, and so new held-out models.
-    path = RESULTS / f"models-{zlib.crc32(SHIPPED.read_bytes()):x}" / f"without {family}.zip"
+    name = f"without {', '.join(families)}.zip"
+    path = RESULTS / f"models-{zlib.crc32(SHIPPED.read_bytes()):x}" / name
     if not path.exists():
-        train_without(data, [family]).save(path, force=True)
+        train_without(data, families).save(path, force=True)
     return Model.load(path)

@@ -95,9 +95,8 @@ def main() -> None:
     for name in TABLE_1:
         if name != "LexStat":
             method, _, variant = name.lower().partition(",")
-            comparison = detect(
-                wordlist, method, **({"pair_candidates": 1.2} if variant else {})
-            ).comparison
+            options = {"pair_candidates": 1.2} if variant else {}
+            comparison = detect(wordlist, method, across_families=True, **options).comparison
             curves[name] = precision_recall(
                 *judged_pairs(comparison, truth[comparison.words.spans.form])
             )

@@ -43,7 +43,11 @@ def main() -> None:
         for name, row in read_tsv(data / "index.tsv").items():
             if name.startswith("partial/"):
                 source = open_source(data / name)
-                ours.append(evaluate(source, model=model_without(data, row["family"]))["f"])
+                ours.append(
+                    evaluate(
+                        source, model=model_without(data, row["family"]), across_families=True
+                    )["f"]
+                )
                 peers.append(lingpy_scores(data / name, source))
                 best = max(peers[-1], key=peers[-1].__getitem__)
                 yield [name, ours[-1], peers[-1][best], best]

@@ -23,9 +23,8 @@ LIST_LENGTHS = (0, 300, 600, 2_000)
 def variants(data: Path, name: str) -> list[int]:
     """Of the same words and then of experts' cognate variants: how many pairs, how many split."""
     wordlist, truth = judged_wordlist(data / name)
-    found = detect(wordlist, model=model_without(data, family_of(data, name))).found.labels(
-        wordlist
-    )
+    model = model_without(data, family_of(data, name))
+    found = detect(wordlist, model=model, across_families=True).found.labels(wordlist)
     cells, same, near = defaultdict(list), [], []
     for form in wordlist.usable.tolist():
         cells[wordlist.language[form], wordlist.concept[form]].append(form)
@@ -49,7 +48,8 @@ def long_lists(data: Path, name: str = "large/northeuralex") -> Iterator[list]:
     for length in LIST_LENGTHS:
         concepts = [ids[n] for n in order[: max(length, is_judged.sum())]]
         runs = (
-            detect(wordlist, model=model, languages=e, concepts=concepts) for e in (languages, None)
+            detect(wordlist, model=model, languages=e, concepts=concepts, across_families=True)
+            for e in (languages, None)
         )
         yield [len(concepts), *(bcubed(truth, run.found.labels(wordlist))["f"] for run in runs)]
 

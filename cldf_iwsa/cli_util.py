@@ -33,7 +33,7 @@ DATASET_HELP = (
 _TRAINING_LIBRARIES = ("torch", "gensim", "matplotlib")
 _DETECTION_OPTIONS = (
     *("method", "cluster", "threshold", "languages", "concepts", "partial", "scorer", "model"),
-    *("pair_candidates", "seed", "threads"),
+    *("pair_candidates", "seed", "threads", "donors", "across_families"),
 )
 FILES_HELP = "phoible:TABLE names PHOIBLE's feature table; or give a file from iwsa.embed"
 
@@ -151,6 +151,12 @@ def add_detection_options(parser: argparse.ArgumentParser) -> None:
         help="from 0 to 1; a higher one makes larger sets; if not given, the method's own",
     )
     parser.add_argument("--partial", action="store_true", help="judge each morpheme on its own")
+    parser.add_argument(
+        "--donors", nargs="+", metavar="LANGUAGE", help="languages that lent words, by ID or name"
+    )
+    parser.add_argument(
+        "--across-families", action="store_true", help="let a set hold words of several families"
+    )
     add_selection(parser)
     parser.add_argument(
         "--scorer",

@@ -83,6 +83,8 @@ class Options:
     languages: Sequence[str] | None = None
     concepts: Sequence[str] | None = None
     model: str | None = None  # the name of the user's model
+    across_families: bool = False
+    donors: Sequence[str] | None = None  # languages that lent words
 
     def __post_init__(self) -> None:
         check_choice(self.method, METHODS, "method")

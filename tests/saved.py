@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pycldf
 
+from cldf_iwsa._compute.parallel import Workers
+from cldf_iwsa.cognates.study import Study
 from cldf_iwsa.data.judgements import Judgements
 from cldf_iwsa.formats.cldf.provenance import new_record
-from cldf_iwsa.formats.output import write_dataset
 from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.phonetics import sounds
 
@@ -79,7 +80,8 @@ def write_output(given, output, force=False, label="set"):
     source = open_source(given)
     forms = source.wordlist.usable
     judgements = Judgements.of_whole_forms(forms, [label] * len(forms), "test")
-    return write_dataset(source, judgements, Path(output), [new_record("One set.", {})], force)
+    study = Study(source, Workers(), unwritten=judgements, steps=[new_record("One set.", {})])
+    return study.write(output, force)
 
 
 def valid(metadata):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Unpack
 
 from .._compute.parallel import Workers
+from ..data.wordlist import Wordlist
 from ..errors import InputError
 from ..formats.joining import open_sources
 from ..formats.source import Readable
@@ -27,6 +28,8 @@ def detect(
     concepts: Iterable[str] | None = None,
     partial: bool = False,
     extend: bool = False,
+    donors: Iterable[str] | None = None,
+    across_families: bool = False,
     scorer: FilePath | None = None,
     model: Model | FilePath | None = None,
     pair_candidates: float | None = None,
@@ -45,6 +48,8 @@ def detect(
     languages, concepts: IDs or names. The other forms stay unjudged.
     partial: judge each morpheme on its own.
     extend: keep the experts' judgements, learn from them, and place the other forms.
+    donors: languages that lent words. Their loans get a source, and sets of their own.
+    across_families: let sets hold words of several families, and seek no loans between them.
     scorer: another sound model than the method's or the model's own; see `align`.
     model: a trained or fitted `Model`, or its file.
     pair_candidates: `nwdsc` and `iwdsc` learn from words closer than this; 0.7, or the model's.
@@ -65,13 +70,14 @@ def detect(
         own.method, cluster, threshold, seed,
         own.pair_candidates if pair_candidates is None else pair_candidates, partial,
         own.scorer if scorer is None else os.fspath(scorer), extend, as_names(languages),
-        as_names(concepts), name,
+        as_names(concepts), name, across_families, as_names(donors) or None,
     )  # fmt: skip
     if pair_candidates not in (None, own.pair_candidates) and not options.has_pair_models:
         raise InputError(f"--pair-candidates does not apply to the method {options.method}.")
     workers, opened = Workers(threads, progress), open_sources(source, partial, **reading)
     wordlist = opened.wordlist.select(options.languages, options.concepts)
     require_two_languages(wordlist, opened)
+    _check_donors(wordlist, options.donors or [])
     experts = opened.judgements("expert") if extend else None
     if experts is not None:
         if partial and not experts.is_by_morpheme:
@@ -80,6 +86,18 @@ def detect(
             )
         options = replace(options, partial=experts.is_by_morpheme)
     return Result(opened, Comparison(wordlist, options, workers, model, experts))
+
+
+def _check_donors(wordlist: Wordlist, donors: Sequence[str]) -> None:
+    languages, compared = wordlist.languages, wordlist.language[wordlist.compared]
+    for name in donors:
+        if not languages.chosen([name], "language")[compared].any():
+            raise InputError(
+                f"The donor {name!r} has no word to compare with another language's. "
+                "Is it among --languages, and does it share their concepts?"
+            )
+    if donors and languages.chosen(donors, "language")[compared].all():
+        raise InputError("All languages are donors, so none is left to have borrowed.")
 
 
 def with_sets(study: Study) -> Study:

@@ -8,44 +8,67 @@ from .. import clustering
 from .._compute.arrays import Array
 from .._compute.parallel import Workers
 from ..data.judgements import UNJUDGED
+from ..data.wordlist import Wordlist
+from ..formats.names import distinct_identifiers
 from ..methods.calibrated import placement
 from ..methods.calibrated.confidence import as_if_calibrated, confidence
 from ..methods.calibrated.tuning import AdaptingScorer
 from ..options import Options
 from ..pairwise.pairs import concept_groups
+from ..pairwise.words import Words
 from .comparison import Comparison
 from .extension import constrained
+from .families import Descent
 from .variants import Spelling, first_variants
 
 
-def find_sets(comparison: Comparison, options: Options, workers: Workers) -> tuple[Array, Array]:
+def find_sets(
+    comparison: Comparison, options: Options, workers: Workers, descent: Descent | None = None
+) -> tuple[Array, Array]:
     """For each word: the first word of its set, and its confidence."""
     labels = np.full(len(comparison.words), UNJUDGED, np.int64)
     sureness = np.full(len(comparison.words), np.nan)
     network, threshold = comparison.parameters.confidence_network, float(options.cutoff)
     placer = _Placer(comparison, threshold) if comparison.given else None
     variants = _variant_finder(comparison, threshold)
+    is_given = (comparison.given.labels if comparison.given else labels) != UNJUDGED
 
     def cluster_concepts(concepts: range) -> None:
         for concept in concepts:
             members, matrix = comparison.matrix(concept)
+            if descent:
+                matrix[descent.of(members).apart()] = 1
             first = variants(members, matrix)
-            if placer and placer.has_judgements(members):
+            is_placed = placer and placer.has_judgements(members)
+            if placer and is_placed:
                 found, sureness[members] = placer.place(concept, members, matrix, first)
-                labels[members] = members[found]
-                continue
-            if options.cluster == "upgma":
+            elif options.cluster == "upgma":
                 found = clustering.upgma_labels(_tied(matrix, first), threshold)
             else:
                 found = clustering.infomap_labels(_tied(matrix, first), threshold, options.seed)
                 found = _by_first_word(found[first])
+            if descent:
+                found = _by_first_word(descent.of(members).parted(found, matrix, is_given[members]))
             labels[members] = members[found]
             if not comparison.method.gives_probabilities:
                 matrix = as_if_calibrated(matrix, options.switches.thresholds[0])
-            sureness[members] = confidence(matrix, found, network)[0]
+            if not is_placed:
+                sureness[members] = confidence(matrix, found, network)[0]
 
     workers.run(cluster_concepts, concept_groups(comparison.words), "Clustering")
     return labels, sureness
+
+
+def group_ids(wordlist: Wordlist, words: Words, labels: Array, joint: str = "-") -> list[str]:
+    """`hand-1`, `hand-2` and so on, from the largest group of a concept to the smallest."""
+    sets, set_of_row, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    concept = wordlist.concept[words.spans.form[sets]]
+    order = np.lexsort((-sizes, concept))
+    number = np.empty(len(sets), np.int64)
+    number[order] = np.arange(len(sets)) - np.searchsorted(concept[order], concept[order]) + 1
+    stems = distinct_identifiers(wordlist.concepts.ids, "concept")
+    ids = [f"{stems[c]}{joint}{n}" for c, n in zip(concept.tolist(), number.tolist(), strict=True)]
+    return list(map(ids.__getitem__, set_of_row.tolist()))
 
 
 def _variant_finder(comparison: Comparison, threshold: float) -> Callable[[Array, Array], Array]:

@@ -10,19 +10,20 @@ import numpy as np
 
 from .._compute.arrays import Array
 from ..clustering import similarity_graph
+from ..data.borrowings import Borrowings
 from ..data.judgements import Judgements, Slice
 from ..data.wordlist import Wordlist
 from ..errors import InputError, count, some
 from ..formats.cldf.provenance import new_record
 from ..formats.cldf.schema import Json
-from ..formats.names import distinct_identifiers
 from ..formats.source import Source
 from ..methods.calibrated.confidence import DOUBT_BELOW
 from ..model import EDITION, Model, entries_of
 from ..options import FilePath, Options
 from ..pairwise.pairs import Tile
+from .borrowing import LoanSearch, seeks_loans
 from .comparison import Comparison
-from .grouping import find_sets
+from .grouping import find_sets, group_ids
 from .study import Study
 
 if TYPE_CHECKING:
@@ -46,7 +47,13 @@ class Result(Study):
         record = _record(options, model, source.wordlist)
         super().__init__(source, comparison.workers, steps=[record], start=model)
         self.comparison, self.options, self.selected = comparison, options, comparison.wordlist
-        self._labels, self._sureness = find_sets(comparison, options, self.workers)
+        search = None
+        if seeks_loans(comparison):
+            search = LoanSearch(comparison, self.stored_loans if options.extend else None)
+        descent = search.descent(comparison) if search else None
+        self._labels, self._sureness = find_sets(comparison, options, self.workers, descent)
+        self.unwritten_loans = search.borrowings(self._labels) if search else Borrowings.of()
+        self._on_loans = [_loan_counts(self.unwritten_loans), *search.notes()] if search else []
 
     def __repr__(self) -> str:
         found = self.found
@@ -60,7 +67,7 @@ class Result(Study):
         sureness = self._sureness[judged].round(3)
         inferred = Judgements.of(
             words.spans.form[judged],
-            cognateset=self._set_ids(self._labels[judged]),
+            cognateset=group_ids(self.wordlist, words, self._labels[judged]),
             method=[self.options.method] * len(judged),
             slice=self._slices(judged),
             confidence=sureness,
@@ -78,17 +85,6 @@ class Result(Study):
         form, start, stop = (column[judged] for column in self.comparison.words.spans)
         base = self.wordlist.offsets[form]
         return list(map(tuple, map(range, (start - base).tolist(), (stop - base).tolist())))
-
-    def _set_ids(self, labels: Array) -> list[str]:
-        """`hand-1`, `hand-2` and so on, from the largest set of a concept to the smallest."""
-        sets, set_of_row, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-        concept = self.wordlist.concept[self.comparison.words.spans.form[sets]]
-        order = np.lexsort((-sizes, concept))
-        number = np.empty(len(sets), np.int64)
-        number[order] = np.arange(len(sets)) - np.searchsorted(concept[order], concept[order]) + 1
-        stems = distinct_identifiers(self.wordlist.concepts.ids, "concept")
-        ids = [f"{stems[c]}-{n}" for c, n in zip(concept.tolist(), number.tolist(), strict=True)]
-        return list(map(ids.__getitem__, set_of_row.tolist()))
 
     @cached_property
     def sets(self) -> dict[str, list[str]]:
@@ -218,9 +214,7 @@ class Result(Study):
         output: a new folder, or with `force` one that holds an earlier output.
         alignments: False leaves the column Alignment empty, but for the experts' own.
         """
-        rows = self.aligned if alignments else self.found
-        study = Study(self.source, self.workers, None, False, rows, self.steps, self.start)
-        return study.write(output, force)
+        return self._write(self.aligned if alignments else self.found, output, force)
 
     def summary(self) -> list[str]:
         """What was found and left out, in a few lines."""
@@ -232,6 +226,7 @@ class Result(Study):
             f"{count(len(np.unique(wordlist.concept[found.form])), 'concept')}.",
             f"Marked as doubtful: {count(int(found.doubt.sum()), 'judgement')}.",
         ]
+        lines += self._on_loans
         if self.comparison.given:
             kept = int(found.is_expert.sum())
             lines.append(
@@ -259,6 +254,15 @@ class Result(Study):
         if not len(places):
             raise InputError(f"No form of the language {name!r} was judged.")
         return int(places[0])
+
+
+def _loan_counts(loans: Borrowings) -> str:
+    shared = loans.cluster[~loans.is_received].tolist()
+    return (
+        f"Found {count(int(loans.is_received.sum()), 'loan')} with a known donor, and "
+        f"{count(len(shared), 'form')} in {count(len(set(shared)), 'group')} that families share "
+        "in an unknown direction."
+    )
 
 
 def _record(options: Options, model: Model | None, wordlist: Wordlist) -> Json:

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, TypeAlias, Unpack
 
 from .._compute.arrays import Array
 from .._compute.parallel import Workers
+from ..data.borrowings import Borrowings, Loan
 from ..data.judgements import Judgements
 from ..data.traces import Traces
 from ..data.wordlist import Wordlist
 from ..errors import InputError, count
-from ..formats.cldf.loans import read_loans
+from ..formats.cldf.loans import StoredLoans, read_loans
 from ..formats.cldf.provenance import KEPT_MODEL, last_run, our_records
 from ..formats.cldf.schema import Json
 from ..formats.joining import open_sources
@@ -35,16 +36,18 @@ class Study:
     """One that has `unwritten` sets behaves in every way as the dataset that `write` makes.
 
     `steps` are the records that go with those sets, and `start` is their run's model.
+    `unwritten_loans` take the place of those that an earlier run stored.
     `partial` says how to compare words where neither sets nor a run do.
     """
 
     def __init__(
         self, source: Source, workers: Workers, kind: Kind | None = None, partial: bool = False,
         unwritten: Judgements | None = None, steps: Sequence[Json] = (),
-        start: "Model | None" = None,
+        start: "Model | None" = None, unwritten_loans: Borrowings | None = None,
     ) -> None:  # fmt: skip
         self.source, self.wordlist, self.workers, self.kind = source, source.wordlist, workers, kind
         self._partial, self._unwritten, self.steps, self.start = partial, unwritten, steps, start
+        self.unwritten_loans = unwritten_loans
 
     @staticmethod
     def open(
@@ -59,7 +62,7 @@ class Study:
         elif kind in (None, given.kind):
             study = given
         else:
-            state = given.unwritten, given.steps, given.start
+            state = given.unwritten, given.steps, given.start, given.unwritten_loans
             study = Study(source, given.workers, kind, given._partial, *state)
         if partial and study.found and not study.found.is_partial:
             raise InputError(f"{study.source} has sets of whole forms, so takes no --partial.")
@@ -101,17 +104,32 @@ class Study:
         return traces_of(self.wordlist, self.aligned)
 
     @cached_property
-    def _marks(self) -> tuple[Array, list[str]]:
+    def stored_loans(self) -> StoredLoans:
         return read_loans(self.source.package, self.wordlist)
 
-    @property
-    def is_loan(self) -> Array:
-        """For each form, whether it is known to be borrowed."""
-        return self._marks[0]
+    @cached_property
+    def inferred_loans(self) -> Borrowings:
+        """Those of the last run. The experts' sets go with the experts' loans alone."""
+        if self.kind == "expert":
+            return Borrowings.of()
+        return self.stored_loans.inferred if self.unwritten_loans is None else self.unwritten_loans
 
     @property
-    def loan_notes(self) -> list[str]:
-        return self._marks[1]
+    def borrowings(self) -> Borrowings:
+        """The experts' rows, then the inferred ones."""
+        return self.stored_loans.experts.joined(self.inferred_loans)
+
+    @cached_property
+    def loans(self) -> list[Loan]:
+        """The loans that were inferred, and the words that families share, in the input's order."""
+        return list(self.inferred_loans.named(self.wordlist))
+
+    @cached_property
+    def is_loan(self) -> Array:
+        """For each form, whether it is known to be the receiver of a loan."""
+        is_loan, inferred = self.stored_loans.is_marked.copy(), self.inferred_loans
+        is_loan[inferred.target[inferred.is_received]] = True
+        return is_loan
 
     @property
     def records(self) -> list[Json]:
@@ -130,6 +148,7 @@ class Study:
         run, found = self.run, self.found
         chosen = {each.name: run[each.name] for each in fields(Options) if each.name in run}
         chosen["scorer"] = run.get("scorer") or None
+        chosen.setdefault("across_families", bool(run))  # as all sets were, in the first release
         chosen.setdefault("partial", self._partial and found is None)
         if found is not None:
             chosen["partial"] = found.is_by_morpheme or chosen["partial"] and found.is_partial
@@ -212,7 +231,9 @@ class Study:
         output: a new folder, or with `force` one that holds an earlier output.
         """
         assert self.unwritten is not None
+        return self._write(self.unwritten, output, force)
 
+    def _write(self, rows: Judgements, output: FilePath, force: bool) -> Path:
         def keep_model(folder: Path) -> None:
             if model := self._kept_model():
                 # Words of another wordlist may be private, and a dataset is made to be shared.
@@ -220,7 +241,7 @@ class Study:
                 replace(model, entries=entries).store(folder / KEPT_MODEL, _KEPT_KIND)
 
         return write_dataset(
-            self.source, self.unwritten, Path(output), self.steps, force, keep_model
+            self.source, rows, self.unwritten_loans, Path(output), self.steps, force, keep_model
         )
 
 

@@ -1,5 +1,6 @@
 """The one data model: a wordlist's forms as flat arrays, in the order that the user gave them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,10 +18,17 @@ from ..phonetics.lookalikes import advice
 
 GAP = "-"
 NOT_SELECTED = "not selected"
+NO_FAMILY = -1
 MAX_LANGUAGES = 3_000  # for all that keeps a value for each two of them
 MAX_SEGMENTS = 100
 MAX_SYMBOLS_IN_FORM = 2 * MAX_SEGMENTS  # The paper's methods align length and some marks apart.
 NO_SEGMENTS, NOT_IPA = "no segments", "segments that are not IPA"
+# With Glottolog's names for what is no family.
+_NO_FAMILY_NAME = re.compile(
+    "|unclassified|unclassifiable|unattested|unknown|none|na|nan|null|other"
+    "|bookkeeping|pidgin|creole|mixedlanguage|artificiallanguage|speechregister"
+)
+_ISOLATE = re.compile("(?:language)?isolate[sd]?(?:language)?")
 
 
 @dataclass(frozen=True)
@@ -80,6 +88,7 @@ class Wordlist:
     offsets: Array
     left_out: Mapping[int, str] = field(default_factory=dict)  # form -> why, where a reader knows
     origin: Array | None = None  # where datasets were joined, a number for each form's dataset
+    families: Mapping[str, str] = field(default_factory=dict)  # by language ID, as they are written
 
     @classmethod
     def from_columns(
@@ -116,6 +125,12 @@ class Wordlist:
 
     def form_of_segments(self) -> Array:
         return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+
+    @cached_property
+    def family(self) -> Array:
+        """For each language a number for its family, or `NO_FAMILY`. Each isolate has its own."""
+        keys = [family_key(self.families.get(id_, ""), id_) for id_ in self.languages.ids]
+        return factorise([None, *keys])[1][1:] + NO_FAMILY
 
     @cached_property
     def form_index(self) -> dict[str, int]:
@@ -171,6 +186,14 @@ class Wordlist:
             return self
         others = dict.fromkeys(np.flatnonzero(~wanted).tolist(), NOT_SELECTED)
         return replace(self, left_out={**self.left_out, **others})
+
+
+def family_key(name: str, language: str) -> object:
+    """`Austro-Asiatic` is `austroasiatic`."""
+    letters = "".join(filter(str.isalnum, normalize("NFKD", name).casefold()))
+    if _NO_FAMILY_NAME.fullmatch(letters):
+        return None
+    return (language,) if _ISOLATE.fullmatch(letters) else letters
 
 
 def _catalogue(ids: list[str], names: Mapping[str, str]) -> Catalogue:

@@ -9,19 +9,22 @@ from itertools import chain
 from pathlib import Path
 from typing import Unpack
 
+import numpy as np
+
 from ..data.judgements import Judgements
 from ..errors import InputError, count, listed
 from ..options import Reading
 from .cldf import schema
 from .cldf.carry import documents
 from .cldf.cognates import COGNATE_COLUMNS, cognate_rows, judgement_tables
+from .cldf.families import FAMILY_HEADERS
 from .cldf.forms import read_wordlist
 from .cldf.loans import read_loans
 from .cldf.package import Component, Package, is_ours
 from .cldf.segmenter import CONVERTED, WHY_NOT
 from .files.tables import Table
 from .matching import match_concepts
-from .names import distinct_identifiers
+from .names import distinct_identifiers, header_key
 from .needs import open_as_needed
 from .sheets.reader import WORKBOOKS
 from .source import Readable, Source, open_source
@@ -119,7 +122,8 @@ def _not_joined(package: Package) -> list[str]:
 
 def _loans(source: Source) -> list[str]:
     try:
-        return ["true" * each for each in read_loans(source.package, source.wordlist)[0].tolist()]
+        stored = read_loans(source.package, source.wordlist)
+        return np.select([stored.is_marked, stored.is_cleared], ["true", "false"], "").tolist()
     except InputError as error:
         log.warning("Going on without the loan marks of %s. %s", source, error)
         return [""] * len(source.wordlist)
@@ -154,6 +158,9 @@ def _columns(source: Source, name: str, concept_ids: list[str]) -> tuple[Columns
     }
     languages = _carried(package.component("LanguageTable"), wordlist.languages.ids)
     languages |= {"ID": language_ids, "Name": list(wordlist.languages.names)}
+    families = [wordlist.families.get(id_, "") for id_ in wordlist.languages.ids]
+    languages = {n: c for n, c in languages.items() if header_key(n) not in FAMILY_HEADERS}
+    languages["Family"] = families
     concepts = _carried(package.component("ParameterTable"), wordlist.concepts.ids)
     concepts |= {"ID": concept_ids, "Name": list(wordlist.concepts.names)}
     return forms, languages, concepts, credits

@@ -6,12 +6,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .._compute.parallel import paused_collector
+from ..data.borrowings import Borrowings
 from ..data.judgements import Judgements
 from ..errors import InputError, listed
 from .cldf import schema
 from .cldf.carry import carry_over, mend_metadata, other_files
 from .cldf.cognates import COGNATE_COLUMNS, cognate_rows, has_expert_rows
-from .cldf.package import module_in, read_metadata, write_metadata
+from .cldf.loans import BORROWING_COLUMNS, borrowing_rows, inferred_rows
+from .cldf.package import is_ours, module_in, read_metadata, write_metadata
 from .cldf.provenance import add_records, our_records
 from .cldf.schema import FORMER_ROLE, TERMS, Json
 from .files.destination import check_file, check_writable, clear_leftovers, new_folder
@@ -109,22 +111,28 @@ def _files_of_our_output(folder: Path) -> set[str]:
 
 
 def write_dataset(
-    source: Source, judgements: Judgements, output: Path, records: Sequence[Json],
-    force: bool = False, add_files: Callable[[Path], object] | None = None,
+    source: Source, judgements: Judgements, loans: Borrowings | None, output: Path,
+    records: Sequence[Json], force: bool, add_files: Callable[[Path], object],
 ) -> Path:  # fmt: skip
-    """Write the dataset, and return its metadata file. `records` say what made the sets."""
+    """Write the dataset, and return its metadata file. `records` say what made the sets.
+
+    Without `loans`, those that the source has stay.
+    """
     check_output(source, output, force, judgements)
     package = source.package
     metadata = package.metadata()
     mend_metadata(metadata)
     metadata["dc:conformsTo"] = TERMS + "Wordlist"
     _give_up_cognate_roles(source, metadata, brings_inferred=not judgements.is_expert.all())
+    if loans is not None:
+        _give_up_loan_role(source, metadata, brings_loans=bool(len(loans.target)))
     name = package.metadata_path.name if package.metadata_path else "Wordlist-metadata.json"
     with new_folder(output, force) as folder, paused_collector():
         carry_over(package, metadata, folder)
         metadata["tables"] += _write_cognate_tables(source, judgements, folder)
-        if add_files:
-            add_files(folder)
+        if loans is not None and len(loans.target):
+            metadata["tables"].append(_write_borrowing_table(source, loans, folder))
+        add_files(folder)
         add_records(metadata, records, folder / name)
         write_metadata(folder / name, metadata)
         with _looking_at(output):
@@ -136,13 +144,7 @@ def _give_up_cognate_roles(source: Source, metadata: Json, brings_inferred: bool
     """Earlier cognate tables stay as plain tables; only inferred sets replace inferred sets."""
     ours = [table for table in metadata["tables"] if table.get("dc:creator") == schema.GENERATOR]
     current = [table for table in ours if table.get("dc:conformsTo") in _REPLACED_ROLES]
-    urls = {table["url"] for table in current}
-    is_referred_to = any(
-        key["reference"].get("resource") in urls
-        for table in metadata["tables"]
-        if table not in current
-        for key in table.get("tableSchema", {}).get("foreignKeys", [])
-    )
+    is_referred_to = _is_referred_to(current, metadata)
     with suppress(InputError):  # A table that cannot be read is kept.
         cognates = source.package.component("CognateTable") if current else None
         if cognates and brings_inferred and not (is_referred_to or cognates.table.faults):
@@ -159,6 +161,31 @@ def _give_up_cognate_roles(source: Source, metadata: Json, brings_inferred: bool
                 column[FORMER_ROLE] = column.pop("propertyUrl")
 
 
+def _give_up_loan_role(source: Source, metadata: Json, brings_loans: bool) -> None:
+    """An earlier run's table goes, unless someone has added to it. Any other stays."""
+    specs = {str(spec.url): spec for spec in source.package.specs("BorrowingTable")}
+    for table in [each for each in metadata["tables"] if each["url"] in specs]:
+        spec = specs[table["url"]]
+        with suppress(InputError):  # A table that cannot be read is kept.
+            if is_ours(spec) and not _is_referred_to([table], metadata):
+                loans = source.package.read(spec)
+                is_known = set(loans.table.header) <= {c["name"] for c in BORROWING_COLUMNS}
+                if is_known and all(inferred_rows(loans)) and not loans.table.faults:
+                    metadata["tables"].remove(table)
+        if brings_loans or is_ours(spec):
+            table[FORMER_ROLE] = table.pop("dc:conformsTo")
+
+
+def _is_referred_to(tables: list[Json], metadata: Json) -> bool:
+    urls = {table["url"] for table in tables}
+    return any(
+        key["reference"].get("resource") in urls
+        for table in metadata["tables"]
+        if table not in tables
+        for key in table.get("tableSchema", {}).get("foreignKeys", [])
+    )
+
+
 _SET_COLUMNS = [
     schema.column("ID", "id", required=True),
     schema.column("Description", "description"),
@@ -166,34 +193,49 @@ _SET_COLUMNS = [
 
 
 def _write_cognate_tables(source: Source, judgements: Judgements, folder: Path) -> list[Json]:
-    suffix, number = "", 1
-    while any(
-        stored_file(folder / f"iwsa-{name}{suffix}.csv") for name in ("cognates", "cognatesets")
-    ):
-        number += 1
-        suffix = f"-{number}"
-    cognates_url, sets_url = f"iwsa-cognates{suffix}.csv", f"iwsa-cognatesets{suffix}.csv"
+    cognates_url, sets_url = _free_urls(folder, "cognates", "cognatesets")
     wordlist = source.wordlist
     forms, rows = judgements.form, cognate_rows(judgements, source.forms, wordlist.form_ids)
     write_rows(folder / cognates_url, [column["name"] for column in COGNATE_COLUMNS], rows)
     concept_of = dict(zip(judgements.cognateset, wordlist.concept[forms].tolist(), strict=True))
     sets = ((id_, f"Words for '{wordlist.concepts.names[c]}'") for id_, c in concept_of.items())
     write_rows(folder / sets_url, [column["name"] for column in _SET_COLUMNS], sets)
+    to_sets = {"Cognateset_ID": (sets_url, "ID")}
+    return [
+        _our_table(source, cognates_url, "CognateTable", COGNATE_COLUMNS, to_sets),
+        _our_table(source, sets_url, "CognatesetTable", _SET_COLUMNS, {}),
+    ]
 
+
+def _write_borrowing_table(source: Source, loans: Borrowings, folder: Path) -> Json:
+    (url,) = _free_urls(folder, "borrowings")
+    header = [column["name"] for column in BORROWING_COLUMNS]
+    write_rows(folder / url, header, borrowing_rows(loans, source.wordlist))
+    return _our_table(source, url, "BorrowingTable", BORROWING_COLUMNS, {})
+
+
+def _free_urls(folder: Path, *names: str) -> list[str]:
+    suffix, number = "", 1
+    while any(stored_file(folder / f"iwsa-{name}{suffix}.csv") for name in names):
+        number += 1
+        suffix = f"-{number}"
+    return [f"iwsa-{name}{suffix}.csv" for name in names]
+
+
+def _our_table(
+    source: Source, url: str, component: str, columns: list[Json],
+    references: dict[str, tuple[str, str]],
+) -> Json:  # fmt: skip
+    """Its description, with `references` and those of the columns that hold form IDs."""
     form_key = source.forms.declared("id")
     assert form_key
-    references = {
-        "Form_ID": (str(source.forms.spec.url), form_key.header),
-        "Cognateset_ID": (sets_url, "ID"),
-    }
+    of_forms = [column["name"] for column in columns if column["name"].endswith("Form_ID")]
+    to_forms = dict.fromkeys(of_forms, (str(source.forms.spec.url), form_key.header))
     # A reference holds only between columns of one type, and form IDs may be declared as numbers.
     datatype = form_key.inherit("datatype")
     typed: Json = {"datatype": datatype.base} if datatype and datatype.base != "string" else {}
     if typed and datatype.format and datatype.base.startswith(("date", "time")):
         typed = {"datatype": datatype.asdict()}  # Unlike numbers, these stay as they are written.
-    columns = [{**c, **typed} if c["name"] == "Form_ID" else c for c in COGNATE_COLUMNS]
-    tables = (
-        schema.table(cognates_url, "CognateTable", columns, references),
-        schema.table(sets_url, "CognatesetTable", _SET_COLUMNS, {}),
-    )
-    return [{**table, "dc:creator": schema.GENERATOR} for table in tables]
+    columns = [{**c, **typed} if c["name"] in of_forms else c for c in columns]
+    table = schema.table(url, component, columns, to_forms | references)
+    return {**table, "dc:creator": schema.GENERATOR}

@@ -17,10 +17,13 @@ if TYPE_CHECKING:
 
 
 def sample_of(study: Study, coding: Coding, judgements: Judgements | None = None) -> Sample:
-    is_loan, notes = (None, []) if coding.loans == "keep" else (study.is_loan, study.loan_notes)
     chosen = study.judgements if judgements is None else judgements
-    sample = take_sample(study.wordlist, chosen, coding, is_loan)
-    sample.notes.extend(notes)
+    if coding.loans == "keep":
+        return _of_two_languages(study, take_sample(study.wordlist, chosen, coding))
+    sample = take_sample(study.wordlist, chosen, coding, study.is_loan)
+    shared = np.intersect1d(study.borrowings.target, sample.form[~study.is_loan[sample.form]])
+    kept = f"Kept {count(len(shared), 'form')} that families share in an unknown direction."
+    sample.notes.extend([kept] * bool(len(shared)) + study.stored_loans.notes)
     return _of_two_languages(study, sample)
 
 

@@ -37,17 +37,21 @@ def train_model(
             main_family = Counter(families[id_] for id_ in kept).most_common(1)[0][0]
             labels = expert_labels(source, as_written=False)
             wordlists.append(Judged(source.wordlist.select(kept), labels, main_family))
-            properties = source.package.properties
-            credit = {key: properties[name] for key, name in _CREDITS.items() if name in properties}
-            credits.append({"name": source.name, "family": main_family, **credit})
+            credits.append({**credit_for(source), "family": main_family})
     parameters = train(wordlists, seed, Workers(threads, progress), hidden)
     provenance = {"trained by": f"cldf_iwsa {__version__}", "seed": seed, "datasets": credits}
     return Model(CALIBRATED, replace(parameters, provenance=provenance))
 
 
+def credit_for(source: Source) -> dict[str, str]:
+    properties = source.package.properties
+    credit = {key: properties[name] for key, name in _CREDITS.items() if name in properties}
+    return {"name": source.name, **credit}
+
+
 def language_families(source: Source) -> dict[str, str]:
     """Each language's family. One that has none is taken to be of the dataset's largest."""
-    listed = source.language_column("Family")
+    listed = source.wordlist.families
     named = Counter(filter(None, map(listed.get, source.wordlist.languages.ids)))
     largest = named.most_common(1)[0][0] if named else source.name
     return {id_: listed.get(id_) or largest for id_ in source.wordlist.languages.ids}

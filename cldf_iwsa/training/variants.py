@@ -36,7 +36,7 @@ class Judged(NamedTuple):
         )
 
 
-class _Rows(NamedTuple):
+class Rows(NamedTuple):
     """The usable forms of a wordlist, as lists to change."""
 
     language: list[int]
@@ -45,7 +45,7 @@ class _Rows(NamedTuple):
     label: list[int]
 
     @classmethod
-    def of(cls, judged: Judged) -> "_Rows":
+    def of(cls, judged: Judged) -> "Rows":
         wordlist, forms = judged.wordlist, judged.wordlist.usable
         segments = list(map(wordlist.segments_of, forms.tolist()))
         language, concept = wordlist.language[forms].tolist(), wordlist.concept[forms].tolist()
@@ -69,8 +69,8 @@ class _Rows(NamedTuple):
 
 def mixed(parts: Sequence[Judged]) -> Judged:
     """Unrelated wordlists as one. It does not matter which concepts meet: no words are cognate."""
-    rows = _Rows([], [], [], [])
-    for number, part in enumerate(map(_Rows.of, parts)):
+    rows = Rows([], [], [], [])
+    for number, part in enumerate(map(Rows.of, parts)):
         rows.language.extend(each * len(parts) + number for each in part.language)
         rows.concept.extend(np.unique(part.concept, return_inverse=True)[1].tolist())
         rows.segments.extend(part.segments)
@@ -84,7 +84,7 @@ def diluted(judged: Judged, times: int, random: Generator) -> Judged:
     A new word is the start of an old one, whose cognates it keeps, and the end of another. It
     starts as the word of one concept does, or else, like a replaced word, as that of any.
     """
-    rows = _Rows.of(judged)
+    rows = Rows.of(judged)
     row_of, kept = rows.by_cell(), random.uniform(0.1, 0.6)
     languages, concepts = sorted(set(rows.language)), sorted(set(rows.concept))
     for new in range(1, times * len(concepts) + 1):
@@ -103,7 +103,7 @@ def diluted(judged: Judged, times: int, random: Generator) -> Judged:
 
 def doubled(judged: Judged, random: Generator) -> Judged:
     """With some words once more in their own language, as they are or nearly so."""
-    rows = _Rows.of(judged)
+    rows = Rows.of(judged)
     count = len(rows.label)
     for row in np.flatnonzero(random.random(count) < random.uniform(0.05, 0.3)).tolist():
         copy = _changed(rows.segments[row], rows.segments[random.integers(count)], random)
@@ -113,7 +113,7 @@ def doubled(judged: Judged, random: Generator) -> Judged:
 
 def borrowed(judged: Judged, random: Generator) -> Judged:
     """With some words in place of another language's, if too long to be alike by chance."""
-    rows = _Rows.of(judged)
+    rows = Rows.of(judged)
     (language, concept, segments, label), row_of, count = rows, rows.by_cell(), len(rows.label)
     for row in np.flatnonzero(random.random(count) < random.uniform(0.03, 0.3)).tolist():
         taker = row_of.get((language[random.integers(count)], concept[row]))
@@ -126,7 +126,7 @@ def borrowed(judged: Judged, random: Generator) -> Judged:
 
 def lengthened(judged: Judged, random: Generator) -> Judged:
     """With a new long word for each set of some concepts, which each language changes its way."""
-    rows = _Rows.of(judged)
+    rows = Rows.of(judged)
     old = list(rows.segments)
     is_long = random.random(len(judged.wordlist.concepts)) < random.uniform(0.05, 0.3)
     roots: dict[int, list[str]] = {}
@@ -141,7 +141,7 @@ def lengthened(judged: Judged, random: Generator) -> Judged:
 
 def lumped(judged: Judged, random: Generator) -> Judged:
     """With some concepts taken for one, so that each language has many synonyms."""
-    rows = _Rows.of(judged)
+    rows = Rows.of(judged)
     concepts = random.permutation(sorted(set(rows.concept))).tolist()
     sizes = random.integers(2, 8, 3).tolist() + [int(random.integers(8, 30))]
     lump_of = dict(zip(concepts, np.repeat([-1, -2, -3, -4], sizes).tolist(), strict=False))
@@ -161,7 +161,7 @@ def _changed(word: list[str], donor: list[str], random: Generator) -> list[str]:
 
 def reduplicated(judged: Judged, random: Generator) -> Judged:
     """With the words of some concepts said twice, in some languages or in all."""
-    rows = _Rows.of(judged)
+    rows = Rows.of(judged)
     shares = random.choice([0, 0, 0, 0.3, 1], len(judged.wordlist.concepts))
     for row in np.flatnonzero(random.random(len(rows.label)) < shares[rows.concept]).tolist():
         rows.segments[row] += ["+"] * (random.random() < 0.3) + rows.segments[row]
@@ -170,7 +170,7 @@ def reduplicated(judged: Judged, random: Generator) -> Judged:
 
 def compounded(judged: Judged, random: Generator) -> Judged:
     """With marked compounds of two words, which are cognate only if both parts are."""
-    parts, rows = _Rows.of(judged), _Rows.of(judged)
+    parts, rows = Rows.of(judged), Rows.of(judged)
     row_of, partner = parts.by_cell(), random.permutation(len(judged.wordlist.concepts))
     is_compound = random.random(len(partner)) < random.uniform(0.3, 0.8)
     for row in np.flatnonzero(is_compound[rows.concept]).tolist():
@@ -187,7 +187,7 @@ def affixed(judged: Judged, random: Generator) -> Judged:
 
     An affix is the end of each language's word for one concept, so it varies as real ones do.
     """
-    rows = _Rows.of(judged)
+    rows = Rows.of(judged)
     (language, concept, segments, _), stems, row_of = rows, list(rows.segments), rows.by_cell()
     for source in random.choice(concept, 3).tolist():
         length, is_suffix = random.integers(2, 5), random.random() < 0.7
@@ -203,7 +203,7 @@ def affixed(judged: Judged, random: Generator) -> Judged:
 
 def shifted(judged: Judged, random: Generator) -> Judged:
     """With regular sound changes in each language, as if the family were older."""
-    rows = _Rows.of(judged)
+    rows = Rows.of(judged)
     used = {segment for word in rows.segments for segment in word}
     kinds = {segment: [sound.kind for sound in sounds.parse(segment)] for segment in sorted(used)}
     series = [[each for each in kinds if kinds[each] == [kind]] for kind in ("consonant", "vowel")]

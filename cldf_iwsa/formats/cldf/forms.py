@@ -11,6 +11,7 @@ from ...errors import InputError
 from ...options import Reading
 from ...phonetics import cells as typed
 from . import schema
+from .families import read_families
 from .package import Component, Package, is_ours
 from .provenance import our_records
 from .segmenter import CONVERTED, IN_ASJP, NO_FORM, WHY_NOT, Segmenter
@@ -67,7 +68,9 @@ def read_wordlist(package: Package, reading: Reading | None = None) -> tuple[Wor
         left_out |= {row: "no concept" for row, concept in enumerate(concepts) if not concept}
     is_joined = any(map(is_ours, package.specs("ContributionTable")))
     origin = factorise(forms.present("contributionReference"))[1] if is_joined else None
-    return replace(wordlist, left_out=left_out, origin=origin), package.notes + segmenter.notes
+    families, notes = read_families(package.component("LanguageTable"), forms, languages)
+    wordlist = replace(wordlist, left_out=left_out, origin=origin, families=families)
+    return wordlist, package.notes + segmenter.notes + notes
 
 
 def with_segments(forms: Component, wordlist: Wordlist, new: Segments) -> Wordlist:

@@ -1,40 +1,108 @@
-"""The forms that a dataset marks as borrowed."""
+"""A dataset's loans: those that experts marked, and the BorrowingTable that a run writes."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import csvw
 import numpy as np
 
 from ..._compute.arrays import Array
+from ...data.borrowings import UNKNOWN, Borrowings
+from ...data.judgements import COLUMNS, names_experts
 from ...data.wordlist import Wordlist
+from ...options import CALIBRATED
 from ..files.tables import stored_file
 from ..names import find_column, header_key
+from . import schema
 from .labels import SETS_OF_FORMS, SETS_OF_MORPHEMES, labels_by_part
-from .package import Package
+from .package import Component, Package, is_ours
 
-_TRUE = {"true", "1", "yes"}
+_TRUE, _FALSE = {"true", "1", "yes"}, {"false", "0", "no"}
+_CLUSTER, _DONOR, _METHOD = "Xenolog_Cluster_ID", "Source_Language_ID", "Borrowing_Detection_Method"
+_CONFIDENCE = COLUMNS["confidence"]
+BORROWING_COLUMNS = [
+    schema.column("ID", "id", required=True),
+    schema.column("Target_Form_ID", "targetFormReference", required=True),
+    schema.column("Source_Form_ID", "sourceFormReference"),
+    schema.column(_DONOR),
+    schema.column(_CLUSTER),
+    schema.column(_CONFIDENCE.header, None, **_CONFIDENCE.csvw),
+    schema.column(_METHOD),
+]
 
 
-def read_loans(package: Package, wordlist: Wordlist) -> tuple[Array, list[str]]:
-    """For each form, whether it is marked; and what the user should know.
+class StoredLoans(NamedTuple):
+    experts: Borrowings
+    inferred: Borrowings  # by the last run
+    is_marked: Array  # for each form, whether experts say that it is a loan
+    is_cleared: Array  # or that it is none
+    notes: list[str]
 
-    A mark is Lexibank's column Loan, a row of the BorrowingTable, or LingPy's negative set.
-    """
-    forms, is_loan = package.component("FormTable"), np.zeros(len(wordlist), bool)
+
+def read_loans(package: Package, wordlist: Wordlist) -> StoredLoans:
+    """A mark is Lexibank's column Loan, a row of a BorrowingTable, or LingPy's negative set."""
+    is_marked, is_cleared = _marks_of_forms(package.component("FormTable"), len(wordlist))
+    experts = inferred = Borrowings.of()
+    notes = []
+    current = package.specs("BorrowingTable")
+    for spec in (*current, *package.specs("BorrowingTable", schema.FORMER_ROLE)):
+        if package.metadata_path and not stored_file(package.locate(str(spec.url))):
+            notes.append(f"The BorrowingTable {spec.url} is absent, so it marks no loans.")
+            continue
+        rows, is_inferred = _read_table(package, spec, wordlist)
+        experts = experts.joined(rows.take(~is_inferred))
+        inferred = inferred.joined(rows.take(is_inferred & (spec in current)))
+    is_marked[experts.target[experts.is_received]] = True
+    return StoredLoans(experts, inferred, is_marked, is_cleared & ~is_marked, notes)
+
+
+def _marks_of_forms(forms: Component | None, count: int) -> tuple[Array, Array]:
+    is_loan, is_none = np.zeros((2, count), bool)
     if forms is None:
-        return is_loan, []
+        return is_loan, is_none
     if header := find_column(forms.table.header, "loan"):
-        is_loan |= [c.lower() in _TRUE for c in forms.cells(header) or forms.table.column(header)]
+        cells = [cell.lower() for cell in forms.cells(header) or forms.table.column(header)]
+        is_loan |= [cell in _TRUE for cell in cells]
+        is_none |= [cell in _FALSE for cell in cells]
+        is_none &= not is_none.all()  # Then it is the column's default, and nobody's judgement.
     for header in forms.table.header:
         if (key := header_key(header)) in (*SETS_OF_FORMS, *SETS_OF_MORPHEMES):
-            cells = forms.table.column(header)
-            parts = labels_by_part(cells, key in SETS_OF_MORPHEMES)
+            parts = labels_by_part(forms.table.column(header), key in SETS_OF_MORPHEMES)
             is_loan |= [any(label.is_loan for part in each for label in part) for each in parts]
-    for spec in package.specs("BorrowingTable"):
-        if package.metadata_path and not stored_file(package.locate(str(spec.url))):
-            return is_loan, [f"The BorrowingTable {spec.url} is absent, so it marks no loans."]
-        table, index, term = package.read(spec), wordlist.form_index, "targetFormReference"
-        rows, ids = table.items(term) if table.cells(term) else ([], [])
-        marks = list(zip(rows, package.resolved(table, term, "FormTable", ids), strict=True))
-        unknown = {row: id_ for row, id_ in marks if id_ and id_ not in index}
-        faults = {row: f"the form {id_!r} is not in the FormTable." for row, id_ in unknown.items()}
-        table.report(faults, len(set(rows)))
-        is_loan[[index[id_] for _, id_ in marks if id_ in index]] = True
-    return is_loan, []
+    return is_loan, is_none
+
+
+def inferred_rows(table: Component) -> list[bool]:
+    """For each row, whether a run wrote it. An expert may have added to its table."""
+    methods = table.cells(_METHOD) if is_ours(table.spec) else None
+    return [not names_experts(each) for each in methods or [""] * len(table.table.rows)]
+
+
+def _read_table(package: Package, spec: csvw.Table, wordlist: Wordlist) -> tuple[Borrowings, Array]:
+    table, index, term = package.read(spec), wordlist.form_index, "targetFormReference"
+    rows, ids = table.items(term) if table.cells(term) else ([], [])
+    marks = list(zip(rows, package.resolved(table, term, "FormTable", ids), strict=True))
+    unknown = {row: id_ for row, id_ in marks if id_ and id_ not in index}
+    faults = {row: f"the form {id_!r} is not in the FormTable." for row, id_ in unknown.items()}
+    table.report(faults, len(set(rows)))
+
+    def column(name: str) -> list[str]:
+        return table.first_items(name) or [""] * len(table.table.rows)
+
+    term = "sourceFormReference"
+    sources = package.resolved(table, term, "FormTable", column(term))
+    languages = {id_: number for number, id_ in enumerate(wordlist.languages.ids)}
+    donors, clusters, confidences = map(column, (_DONOR, _CLUSTER, _CONFIDENCE.header))
+    found: list[tuple] = []
+    targets = [(row, index[id_]) for row, id_ in marks if id_ in index]
+    for row, target in targets:
+        source = index.get(sources[row], UNKNOWN)
+        donor = languages.get(donors[row], UNKNOWN) if source < 0 else wordlist.language[source]
+        found.append((target, source, donor, clusters[row], _CONFIDENCE.parse(confidences[row])))
+    return Borrowings.of(found), np.array(inferred_rows(table), bool)[[r for r, _ in targets]]
+
+
+def borrowing_rows(loans: Borrowings, wordlist: Wordlist) -> Iterator[tuple[str, ...]]:
+    """The cells under `BORROWING_COLUMNS`."""
+    for number, (form, source, donor, cluster, confidence) in enumerate(loans.named(wordlist), 1):
+        yield str(number), form, source or "", donor or "", cluster, f"{confidence:.3f}", CALIBRATED

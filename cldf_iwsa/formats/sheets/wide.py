@@ -6,6 +6,7 @@ from itertools import accumulate, product
 
 from ...errors import count, listed
 from ...phonetics.segmentation import is_clearly_ipa
+from ..cldf.families import FAMILY_HEADERS
 from ..files.tables import Merged, Table, make_table
 from ..names import distinct_identifiers, find_column, header_key
 from . import clues
@@ -55,7 +56,10 @@ def melt(name: str, rows: list[list[str]], layout: str | None) -> Sheet:
     found = _forms(table, columns, row_entries, column_entries, layout)
 
     read = {top + 1, *(table.numbers[row] for entry in down for row in entry)}
-    texts = ((n, "\t".join(row).strip()) for n, row in enumerate(rows, 1) if n not in read)
+    unread = {n: row for n, row in enumerate(rows, 1) if n not in read}
+    if layout == IN_COLUMNS:
+        _add_families(found, unread.values(), label, column_entries)
+    texts = ((n, "\t".join(row).strip()) for n, row in unread.items())
     asides = {str(number): text for number, text in texts if text}
     languages, concepts = (list(dict.fromkeys(found.column(n))) for n in ("Language", "Concept"))
     title_of = [name or f"column {place}" for place, name in enumerate(header, 1)]
@@ -196,6 +200,15 @@ def _named(entries: list[list[int]], names: list[str], details: Columns) -> tupl
     firsts, *marks = ([cells[entry[0]] for entry in entries] for cells in (names, *details))
     distinct, notes = tell_apart(firsts, marks)
     return list(zip(distinct, entries, strict=True)), notes
+
+
+def _add_families(forms: Table, rows: Iterable[list[str]], label: int, languages: Named) -> None:
+    """A row `Family` over the languages' columns."""
+    for row in rows:
+        cells = dict(enumerate(row))
+        if header_key(cells.get(label, "")) in FAMILY_HEADERS:
+            family = {name: cells.get(places[0], "").strip() for name, places in languages}
+            forms.set_column("Family", map(family.__getitem__, forms.column("Language")))
 
 
 def _forms(table: Table, columns: Columns, down: Named, across: Named, layout: str) -> Table:

@@ -19,6 +19,7 @@ CLASSES = (GAP, *sounds.ASJP_CLASSES)
 FIRST_VOWEL = CLASSES.index("i")
 # A morpheme is as likely an affix as not when this share of a language's concepts has it.
 _SHARE_OF_AN_AFFIX = 0.015
+_LEAST_SELF_SCORE = 0.5
 
 
 def classes_of(alphabet: Sequence[str]) -> Array:
@@ -60,6 +61,12 @@ def alignment_weights(words: Words, information: Array) -> Array:
     return (
         information * np.repeat(scale[words.language], words.lengths + 1) + (words.symbols > 0)
     ) / 2
+
+
+def self_scores(words: Words, table: Array, weights: Array) -> Array:
+    """Each word's score with itself."""
+    selves = np.add.reduceat(table.diagonal()[words.symbols] * weights, words.offsets[:-1])
+    return np.maximum(selves, _LEAST_SELF_SCORE)
 
 
 def describe(

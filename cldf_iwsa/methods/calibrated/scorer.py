@@ -16,9 +16,8 @@ from ...pairwise.words import Words
 from . import evidence, graph, positions
 from .parameters import Parameters
 
-_LOCAL_GAP = -2.0
+LOCAL_GAP = -2.0
 _SAME_SYMBOL = 0.5  # on top of the score of its class with itself
-_LEAST_SELF_SCORE = 0.5
 _SHORTEST_LIST, _LONGEST_LIST = 50, 1_200
 
 
@@ -57,9 +56,6 @@ class CalibratedScorer:
         self.global_scores = global_scores
         classes = positions.classes_of(words.alphabet)[words.symbols]
         weights = positions.alignment_weights(words, information)
-        selves = np.add.reduceat(
-            global_scores.diagonal()[words.symbols] * weights, words.offsets[:-1]
-        )
         (opens, closes), concepts = boundaries(wordlist), _list_lengths(words)
         begins = positions.morpheme_starts(words, opens, closes)
         parts = positions.morpheme_starts(words, opens, closes | closing_tones(wordlist))
@@ -68,7 +64,7 @@ class CalibratedScorer:
             words.language,
             words.teaches.astype(np.float32),
             np.full(len(words), UNJUDGED) if labels is None else labels,
-            np.maximum(selves, _LEAST_SELF_SCORE),
+            positions.self_scores(words, global_scores, weights),
             np.log(concepts).astype(np.float32)[words.language],
             words.symbols,
             positions.describe(words, classes, parts, information, concepts),
@@ -80,7 +76,7 @@ class CalibratedScorer:
         )
         self._lengths = np.minimum(words.lengths, parameters.longest).astype(np.int32)
         count = len(words.languages)
-        self._languages = graph.Languages(
+        self.languages = graph.Languages(
             np.zeros((count, count, len(evidence.LIKENESS)), np.float32),
             np.zeros(count, np.float32),
         )
@@ -93,12 +89,12 @@ class CalibratedScorer:
 
     def likeness(self, language: Array) -> Array:
         """For each two of these languages, the mean probability of their word pairs."""
-        return self._languages.likeness[language[:, None], language, 0]
+        return self.languages.likeness[language[:, None], language, 0]
 
     def weigh_all(self) -> PairStore:
         """Each pair's log odds, before its concept's other words are heard."""
         store = PairStore(self.words)
-        likeness, mean_likeness = self._languages
+        likeness, mean_likeness = self.languages
 
         def weigh(tile: Tile, pairs: Pairs, _: Array) -> Array:
             return self.weigh(tile, pairs).logits
@@ -121,7 +117,7 @@ class CalibratedScorer:
     def weigh(self, tile: Tile, pairs: Pairs, record: bool = False) -> Weighed:
         layout, prior = self._sounds.for_tile(tile, self.global_scores)
         scores, lengths, path = layout.align(prior, pairs, trace=True)
-        local = layout.local_scores(prior, pairs, _LOCAL_GAP)
+        local = layout.local_scores(prior, pairs, LOCAL_GAP)
         partners = tile.start, tile.stop - tile.start
         beliefs = evidence.rough_beliefs(self._arrays, *pairs, scores, local, *partners)
         aligned = evidence.Alignments(*pairs, scores, local, lengths, path, *beliefs)
@@ -135,15 +131,15 @@ class CalibratedScorer:
             self.parameters.column_layer, self.parameters.pair_network, self.parameters.longest,
             record,
         )  # fmt: skip
-        self._languages.likeness[tile.language, tile.start : tile.stop] = likeness
-        self._languages.likeness[tile.start : tile.stop, tile.language] = likeness
+        self.languages.likeness[tile.language, tile.start : tile.stop] = likeness
+        self.languages.likeness[tile.start : tile.stop, tile.language] = likeness
         return Weighed(logits, aligned, *recorded)
 
     def revise(self, concepts: range, logits: Array, record: bool = False) -> tuple[Array, Array]:
         """The distances of these concepts' pairs, and with `record` their features."""
         words = self.words
         starts = words.concept_starts[concepts.start : concepts.stop + 1]
-        graphs = starts, words.language, self._lengths, self._languages
+        graphs = starts, words.language, self._lengths, self.languages
         return graph.revise(logits, *graphs, self.parameters.graph_network, record)
 
     def tile_scores(self, tile: Tile) -> Array:

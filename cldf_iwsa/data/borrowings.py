@@ -1,0 +1,61 @@
+"""Loans, whoever found them, column by column."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .._compute.arrays import Array, factorise
+from .wordlist import Wordlist
+
+UNKNOWN = -1
+
+
+class Loan(NamedTuple):
+    """A word that is a loan, or that is shared across families. All go by their IDs."""
+
+    form: str
+    source: str | None  # the word that it came from
+    donor: str | None  # that word's language; None where the direction is unknown
+    cluster: str  # what it has in common with the other copies of the same word
+    confidence: float
+
+
+class Borrowings(NamedTuple):
+    """The rows of a BorrowingTable."""
+
+    target: Array  # an index into the wordlist
+    source: Array  # the same, or `UNKNOWN`
+    donor: Array  # an index into the languages, or `UNKNOWN`
+    cluster: Array  # of strings, which may be empty
+    confidence: Array  # NaN where there is none
+
+    @classmethod
+    def of(cls, rows: Sequence[tuple[int, int, int, str, float]] = ()) -> "Borrowings":
+        columns = zip(*rows, strict=True) if rows else [()] * len(cls._fields)
+        return cls(*map(np.array, columns, (np.int64, np.int64, np.int64, object, float)))
+
+    def joined(self, other: "Borrowings") -> "Borrowings":
+        return Borrowings(*map(np.append, self, other))
+
+    def take(self, rows: Array) -> "Borrowings":
+        return Borrowings(*(column[rows] for column in self))
+
+    @property
+    def is_received(self) -> Array:
+        """For each row: whether its word is the borrower. In a cluster it may be the lender."""
+        return (self.donor != UNKNOWN) | (self.cluster == "")
+
+    def groups(self, forms: int) -> Array:
+        """For each form a number, which it shares with its cluster and with its source."""
+        group, is_named = np.arange(forms), self.cluster != ""
+        has_source = self.source != UNKNOWN
+        number = np.where(is_named, forms + factorise(self.cluster.tolist())[1], self.source)
+        group[self.source[has_source]] = number[has_source]
+        group[self.target[is_named | has_source]] = number[is_named | has_source]
+        return group
+
+    def named(self, wordlist: Wordlist) -> Iterator[Loan]:
+        forms, languages = [*wordlist.form_ids, None], [*wordlist.languages.ids, None]
+        for target, source, donor, *rest in zip(*(each.tolist() for each in self), strict=True):
+            yield Loan(wordlist.form_ids[target], forms[source], languages[donor], *rest)
