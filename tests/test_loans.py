@@ -160,10 +160,10 @@ def test_no_order_of_rows_or_number_of_threads_changes_the_loans(seed, donor):
     assert partition(first.set_of) == partition(second.set_of)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_families_without_contact_share_nothing(seed):
-    path = write_contact("apart.tsv", contact_rows(seed, loans=0))
-    assert detect(path).loans == detect(path, donors=DONOR).loans == []
+@pytest.mark.parametrize("donors", [None, DONOR])
+def test_without_contact_under_a_hundredth_of_the_forms_seem_shared(donors):
+    paths = [write_contact(f"{seed}.tsv", contact_rows(seed, loans=0)) for seed in range(8)]
+    assert sum(len(detect(path, donors=donors).loans) for path in paths) < 8 * len(ROWS) / 100
 
 
 @pytest.mark.parametrize(

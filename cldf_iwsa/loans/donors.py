@@ -55,7 +55,8 @@ class Suspects:
         self._sequences = [(_runs(words.symbols, length)[at], owner) for length in _RUNS]
 
         likeness, (related, unrelated) = compared.likeness[donor], _relation(compared, donor)
-        nearest_kin = (compared.likeness[:, :, 0] * _others(is_donor)).max(axis=1)
+        to_kin = compared.likeness[:, :, 0] * _others(is_donor)
+        nearest_kin, closer = to_kin.max(axis=1), (to_kin - likeness[:, :1]).clip(0) + 1e-9 * np.eye(len(to_kin))
         self.features = features | {
             "has_partner": has_partner,
             "donor_odds": logit(features["donor"]),
@@ -64,6 +65,8 @@ class Suspects:
             "unrelated": unrelated[language],
             **{f"likeness_{n}": values[language] for n, values in enumerate(likeness.T)},
             "nearest_kin": (nearest_kin - likeness[:, 0])[language],
+            # Without loans, a language is no more like the donor than the rest of its branch is.
+            "excess": (likeness[:, 0] - closer @ likeness[:, 0] / closer.sum(axis=1))[language],
             "donors_kin": nearest_kin[donor] - likeness[language, 0],
             "information": self._mean_of_sounds(compared.information),
             **{f"like_donor_{n}": self._mean_of_sounds(self._like_donor(n)) for n in _RUNS},

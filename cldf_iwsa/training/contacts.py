@@ -71,8 +71,11 @@ def _distance(a: str, b: str) -> float:
     return chart_distance(first.letter, second.letter) + 0.01 * (a != b)
 
 
-def in_contact(judged: Judged, random: Generator, are_related: bool) -> Contact:
-    """One branch of a family lends words to some of the other languages, or to none."""
+def in_contact(judged: Judged, stranger: Judged | None, random: Generator) -> Contact:
+    """One branch of a family lends words to some of the other languages, or to none.
+
+    With a `stranger`, the branch becomes another family, and has most of its words from that.
+    """
     cut = judged.cut(random, int(np.exp(random.uniform(1.1, 4.8))), int(random.integers(80, 400)))
     rows = Rows.of(affixed(cut, random) if random.random() < 0.3 else cut)
     languages, concepts = np.unique(rows.language), sorted(set(rows.concept))
@@ -87,17 +90,21 @@ def in_contact(judged: Judged, random: Generator, are_related: bool) -> Contact:
         chance = share * borrowability / borrowability.mean()
         return np.compress(random.random(len(concepts)) < chance, concepts).tolist()
 
-    has_contact = random.random() < 0.8
-    if are_related:
+    has_contact = random.random() < (0.8 if stranger else 0.6)
+    # What a whole branch has from a relative cannot be told from what it inherited.
+    reaches = [0, 0.5, 0.8, 0.95] if stranger else [0, 0, 0.5]
+    if stranger is None:
         takers = takers[shares[branch[0], takers] < _CLOSEST_TAKER]
     else:
         kept = set(drawn(random.uniform(0, 0.9) * has_contact))
-        rows = _estranged(rows, set(languages[branch].tolist()), kept)
+        rows = _estranged(rows, languages[branch].tolist(), kept, stranger, random)
+        takers = takers[np.isin(languages[takers], rows.language)]
     row_of, is_lent = rows.by_cell(), np.zeros(len(rows.label), int)
     speakers = {each: _Speaker(rows, each, random) for each in languages[takers].tolist()}
-    for centre in random.choice(takers, random.integers(1, 4) * (has_contact and len(takers) > 0)):
+    centres = min(random.integers(1, 4), 1 + len(takers) // 4)
+    for centre in random.choice(takers, centres * (has_contact and len(takers) > 0)):
         around = languages[takers[np.argsort(-shares[centre, takers], kind="stable")]].tolist()
-        reach = random.choice([0, 0.5, 0.8, 0.95])
+        reach = random.choice(reaches)
         for concept in drawn(random.uniform(0.02, 0.25)):
             if (listed := row_of.get((donor, concept))) is None:
                 continue
@@ -110,27 +117,32 @@ def in_contact(judged: Judged, random: Generator, are_related: bool) -> Contact:
 
     wordlist, etymon, _ = rows.judged(judged.family)
     families = dict.fromkeys(map(str, languages), "takers")
-    if not are_related:
+    if stranger:
         families |= dict.fromkeys(map(str, languages[branch]), "givers")
         is_lent |= np.isin(etymon, etymon[np.equal(rows.language, donor)])
     is_lent[etymon == UNJUDGED] = UNJUDGED
     return Contact(replace(wordlist, families=families), etymon, str(donor), is_lent)
 
 
-def _estranged(rows: Rows, branch: set[int], kept: set[int]) -> Rows:
-    """The branch as a family of its own: its words change meanings, but for cognates of `kept`.
+def _estranged(
+    rows: Rows, branch: list[int], kept: set[int], stranger: Judged, random: Generator
+) -> Rows:
+    """The branch with a stranger's words, under any meaning, but for its cognates in `kept`.
 
     What it then still shares has undergone real sound changes, as old loans have.
     """
-    concepts, beyond = sorted(set(rows.concept)), max(rows.label) + 1
-    meaning = dict(zip(concepts, np.roll(concepts, len(concepts) // 2).tolist(), strict=True))
     old, new = list(zip(*rows, strict=True)), Rows([], [], [], [])
     outside = {label for language, *_, label in old if language not in branch} - {UNJUDGED}
     for language, concept, word, label in old:
         if language not in branch or concept in kept and label in outside:
             new.add(language, concept, word, label)
-    taken = new.by_cell()
-    for language, concept, word, label in old:
-        if language in branch and (language, meaning[concept]) not in taken:
-            new.add(language, meaning[concept], word, label + beyond * (label != UNJUDGED))
-    return new
+    foreign = Rows.of(stranger.cut(random, len(branch)))
+    speaker = dict(zip(sorted(set(foreign.language)), branch, strict=False))
+    concepts = (random.permutation(np.unique(each.concept)).tolist() for each in (foreign, rows))
+    meaning, taken, beyond = dict(zip(*concepts, strict=False)), new.by_cell(), max(rows.label) + 1
+    for language, concept, word, label in zip(*foreign, strict=True):
+        if concept in meaning and (cell := (speaker[language], meaning[concept])) not in taken:
+            new.add(*cell, word, label + beyond * (label != UNJUDGED))
+    unfilled = set(rows.concept) - set(meaning.values())
+    rest = zip(*new, strict=True)
+    return Rows(*map(list, zip(*(row for row in rest if row[1] not in unfilled), strict=True)))

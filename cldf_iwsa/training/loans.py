@@ -105,12 +105,19 @@ def _fit(examples: Examples, seed: int) -> Network:
     return Network(*layers)
 
 
-def made_contacts(source: Source, random: Generator) -> Iterator[Contact]:
+def main_family(source: Source) -> Judged:
     families = language_families(source)
     family = Counter(families.values()).most_common(1)[0][0]
     wordlist = source.wordlist.select(id_ for id_ in families if families[id_] == family)
-    judged = Judged(wordlist, expert_labels(source, as_written=False), family)
-    return (in_contact(judged, random, n % 2 == 0) for n in range(_CONTACTS_OF_A_DATASET))
+    return Judged(wordlist, expert_labels(source, as_written=False), family)
+
+
+def made_contacts(wordlists: Sequence[Judged], random: Generator) -> Iterator[Contact]:
+    for judged in wordlists:
+        strangers = [each for each in wordlists if each.family != judged.family]
+        for number in range(_CONTACTS_OF_A_DATASET):
+            stranger = strangers[random.integers(len(strangers))]
+            yield in_contact(judged, stranger if number % 2 else None, random)
 
 
 def main() -> None:
@@ -124,7 +131,7 @@ def main() -> None:
     random = np.random.default_rng(args.seed)
     wold, *sources = map(open_source, [args.wold, *args.datasets])
     real = list(Wold(wold, args.without_families).contacts(random))
-    made = [contact for source in sources for contact in made_contacts(source, random)]
+    made = list(made_contacts(list(map(main_family, sources)), random))
     about = {"trained by": f"cldf_iwsa {__version__}", "seed": args.seed}
     about |= {"without": args.without_families, "datasets": [*map(credit_for, [wold, *sources])]}
     train_loans(real, made, args.seed).save(args.output, about)
