@@ -1,8 +1,9 @@
 """
-Take corrections back from EDICTOR, and write them with the dataset as a new one.
+Take corrections back from EDICTOR or the report, and write them with the dataset as a new one.
 
 Sets whose members or alignments were changed become expert judgements, and so do sets with `yes`
-in the column CONFIRMED. All others keep their IDs and status.
+in the column CONFIRMED. All others keep their IDs and status. Corrected TOKENS, loan marks and
+notes go into the forms, beside the values that they replace.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from cldf_iwsa import cli_util
 def register(parser: argparse.ArgumentParser) -> None:
     cli_util.add_dataset(parser)
     parser.add_argument(
-        "edited", metavar="EDITED", type=Path, help="from `iwsa.export DATASET --format edictor`"
+        "edited", metavar="EDITED", type=Path, help="the edited export, or the report's corrections"
     )
     cli_util.add_output(parser, "DIR", "the new dataset's folder; if not given, NAME-merged")
     parser.add_argument("--partial", action="store_true", help="if the export had this option")

@@ -140,11 +140,13 @@ def test_one_morpheme_can_be_split_off(iwsa):
     ("column", "cell", "cause"),
     [
         ("COGID", "1 2", "one whole number"),
-        ("TOKENS", "h a n", "TOKENS was changed"),
+        ("TOKENS", "", "must hold the word's segments"),
+        ("CONCEPT", "foot", "CONCEPT was changed"),
+        ("LOAN", "perhaps", "Write 1 or 0"),
         ("ALIGNMENT", "h - a n", "is not the row's TOKENS"),
         ("CONFIRMED", "maybe", "Write yes"),
         ("ID", "1", "occurs twice"),
-        ("ID", "999", "is not in"),
+        ("_CHECK", "", "was added"),
     ],
 )
 def test_a_bad_cell_is_refused_with_its_row(iwsa, ours, rows, column, cell, cause):

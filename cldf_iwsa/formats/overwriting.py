@@ -8,6 +8,7 @@ from pathlib import Path
 from ..data.judgements import Judgements
 from ..errors import InputError, count
 from .cldf.cognates import judgement_tables
+from .cldf.corrections import read_marks, read_notes, recorded_corrections
 from .cldf.package import module_in, read_metadata
 from .cldf.provenance import REVIEWED, our_records
 from .source import Source, open_source
@@ -22,7 +23,8 @@ def check_nothing_lost(source: Source, output: Path, new: Judgements | None) -> 
             if stamp not in source.may_replace and module_in(path) == "Wordlist":
                 records = our_records(read_metadata(path))
                 is_review = any(REVIEWED in str(r.get("dc:description")) for r in records[-1:])
-                lost = _lost(open_source(path), source, new, is_review)
+                earlier = open_source(path)
+                lost = _lost(earlier, source, new, is_review) or _lost_corrections(earlier, source)
                 source.may_replace.update([] if lost or new else [stamp])
         except (InputError, OSError):  # It is damaged, or another run is replacing it.
             lost = "a review" * is_review
@@ -44,6 +46,27 @@ def _lost(earlier: Source, source: Source, new: Judgements | None, is_review: bo
         kept.append(source.judgements("expert"))
     held.difference_update(_keys(source, kept, False), _keys(source, kept * is_review, True))
     return count(len({key[:4] for key in held}), "expert judgement") if held else ""
+
+
+def _lost_corrections(earlier: Source, source: Source) -> str:
+    """Segments, loan marks and notes from a review that the source has neither seen nor matched."""
+    theirs, ours = (
+        list(recorded_corrections(our_records(each.package.properties)))
+        for each in (earlier, source)
+    )
+    seen = set(ours)
+    latest = {each[:2]: each for each in theirs}
+    if not (unseen := [each for each in latest.values() if each not in seen]):
+        return ""
+    wordlist = source.wordlist
+    values = {
+        "segments": [" ".join(wordlist.segments_of(form)) for form in range(len(wordlist))],
+        "loan": read_marks(source.forms),
+        "note": read_notes(source.forms),
+    }
+    rows = ((wordlist.form_index.get(each.form), each) for each in unseen)
+    lost = sum(row is None or values[each.what][row] != each.new for row, each in rows)
+    return count(lost, "correction") + " of segments, loan marks or notes" if lost else ""
 
 
 def _tables(source: Source) -> Iterator[Judgements]:

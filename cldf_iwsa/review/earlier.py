@@ -10,38 +10,41 @@ from dataclasses import replace
 import numpy as np
 
 from ..data.judgements import EXPERT, Judgements
+from ..formats.cldf.corrections import with_own_forms
 from ..formats.cldf.forms import with_segments
 from ..formats.cldf.labels import labels_in
 from ..formats.files.tables import Table
 from ..formats.source import Source
 from ..phonetics.segmentation import segment_ipa
-from .edictor import lines_of, origin_check, plain
+from .edictor import lines_of, origin_check, plain, shown
 
 
-def with_earlier_segments(source: Source, table: Table) -> tuple[Source, list[int]] | None:
-    """Also each row's form; None if the words have changed. The table gets today's ID and IPA."""
-    lines, wordlist = list(lines_of(source, Judgements.of())), source.wordlist
+def with_earlier_segments(source: Source, table: Table) -> tuple[Source, list[int]]:
+    """Also each row's form, or -1 if it is gone. The table gets today's IPA."""
+    no_loans = np.zeros(len(source.wordlist), bool)
+    lines, wordlist = list(lines_of(source, Judgements.of(), no_loans)), source.wordlist
     form_of = {plain(line.cells["_KEY"]): form for form, line in enumerate(lines)}
     forms = [form_of.get(plain(key), -1) for key in table.column("_KEY")]
     written = source.forms.cells("form") or [""] * len(lines)
     whole = source.forms.cells("value") or written
     unspaced = source.forms.cells("Replaced_Segments") or [""] * len(lines)
-    earlier = {}
-    for form, check, cell in zip(forms, *map(table.column, ("_CHECK", "TOKENS")), strict=True):
+    earlier, spellings = {}, table.column("IPA")
+    rows = zip(forms, *map(table.column, ("_CHECK", "TOKENS")), strict=True)
+    for row, (form, check, cell) in enumerate(rows):
         if form < 0:
-            return None
-        if not check.startswith(origin_check(wordlist, form, wordlist.segments_of(form))):
-            tokens = earlier[form] = cell.split()
-            # Segments that the user has corrected since are no matter of reading.
-            is_ours = wordlist.segments_of(form) in ([], segment_ipa(written[form]))
-            is_reading = is_ours and _spells(whole[form], tokens) or unspaced[form] == cell
-            if not (is_reading and check.startswith(origin_check(wordlist, form, tokens))):
-                return None
-    if len(set(source.forms.table.numbers)) < len(lines):  # Split cells have shifted the rows.
-        table.set_column("ID", (lines[form].cells["ID"] for form in forms))
-    rows = zip(forms, table.column("IPA"), strict=True)
-    table.set_column("IPA", [lines[f].cells["IPA"] if c == whole[f] else c for f, c in rows])
-    return replace(source, wordlist=with_segments(source.forms, wordlist, earlier)), forms
+            continue
+        if plain(spellings[row]) == plain(shown(whole[form])):
+            spellings[row] = lines[form].cells["IPA"]
+        tokens, today = cell.split(), wordlist.segments_of(form)
+        # A word that the user has corrected since is no matter of reading.
+        is_same = plain(spellings[row]) == plain(lines[form].cells["IPA"])
+        if tokens != today and check.startswith(origin_check(wordlist, form, tokens)):
+            is_ours = is_same and today in ([], segment_ipa(written[form]))
+            if is_ours and _spells(whole[form], tokens) or unspaced[form] == cell:
+                earlier[form] = tokens
+    table.set_column("IPA", spellings)
+    package, own = with_own_forms(source.package)
+    return replace(source, package=package, wordlist=with_segments(own, wordlist, earlier)), forms
 
 
 def _spells(cell: str, tokens: list[str]) -> bool:
@@ -58,7 +61,10 @@ def with_earlier_names(found: Judgements, forms: list[int], table: Table) -> Jud
         rows_of.setdefault(form, []).append(row)
     cells = zip(forms, map(plain, table.column("_SET")), strict=True)
     named = [
-        (f, name) for f, c in cells for name in (c.split() if found.is_partial else [c]) if name
+        (form, name)
+        for form, cell in cells
+        for name in (cell.split() if found.is_partial else [cell])
+        if name and form >= 0
     ]
     sets, placeholders = found.listed("cognateset"), {}
     for (form, name), labels in zip(named, labels_in([name for _, name in named]), strict=True):

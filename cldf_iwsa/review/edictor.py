@@ -5,6 +5,7 @@ in ID for cognates, and drops comments when it saves. So a file's origin is reco
 """
 
 import json
+import logging
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -14,15 +15,23 @@ from zlib import crc32
 
 import numpy as np
 
+from .._compute.arrays import Array
+from ..cognates.study import Study
 from ..data.judgements import EXPERT, Judgements, Slice
 from ..data.morphemes import marked_morphemes
 from ..data.traces import trace
 from ..data.wordlist import GAP, Catalogue, Wordlist
+from ..errors import InputError
+from ..formats.cldf.corrections import read_notes
+from ..formats.cldf.loans import read_loans
 from ..formats.files.escapes import FORMULA_STARTS, as_text
 from ..formats.source import Source
 from ..phonetics.sounds import is_boundary
 
+log = logging.getLogger("cldf_iwsa")
+
 BETWEEN_MORPHEMES = " + "
+BOUNDARY_IN_UNIT = "·"
 _NO_MARKUP = {"<": "‹", ">": "›", '"': "”"}
 _IN_NAMES = str.maketrans({**_NO_MARKUP, "|": "¦"})  # A bar parts the names in saved settings.
 _IN_TOKENS = str.maketrans(_NO_MARKUP)
@@ -41,9 +50,31 @@ class Unit(NamedTuple):
     alignment: list[str]  # of the tokens; empty if none is stored
 
 
+class Check(NamedTuple):
+    """What a row's cell `_CHECK` records of it, as it was exported."""
+
+    word: str
+    state: str  # of its sets and alignments
+    is_loan: bool
+    note: str
+
+    @classmethod
+    def of(cls, cell: str) -> "Check":
+        parts = {part[:1]: part for part in cell.split("-")}
+        return cls(parts.get("f", ""), parts.get("s", ""), "l" in parts, parts.get("n", ""))
+
+    def __str__(self) -> str:
+        return "-".join(filter(None, (self.word, self.state, "l" * self.is_loan, self.note)))
+
+
 class Line(NamedTuple):
     cells: dict[str, str]
     units: list[Unit]
+    check: Check
+
+    @property
+    def form(self) -> int:
+        return self.units[0].form
 
 
 def set_numbers(judgements: Judgements) -> dict[str, int]:
@@ -60,10 +91,30 @@ def sets_header(judgements: Judgements) -> str:
     return "COGIDS" if judgements.is_partial else "COGID"
 
 
-def lines_of(source: Source, judgements: Judgements) -> Iterator[Line]:
+def exported_lines(study: Study) -> list[Line]:
+    """The rows of the export, one for each form. Any of them, edited or not, can be merged."""
+    stored = study.found if study.kind or not study.unwritten else study.unwritten
+    return list(lines_of(study.source, stored or Judgements.of(), loan_marks(study)))
+
+
+def loan_marks(study: Study) -> Array:
+    """A faulty table of loans is no reason to hold up a review."""
+    try:
+        return study.is_loan
+    except InputError as error:
+        log.warning("Going on without the loan marks. %s", error)
+        return np.zeros(len(study.wordlist), bool)
+
+
+def lines_of(
+    source: Source, judgements: Judgements, is_loan: Array | None = None
+) -> Iterator[Line]:
+    """`is_loan` is by default what the dataset marks."""
     wordlist, numbers, header = source.wordlist, set_numbers(judgements), sets_header(judgements)
     languages, concepts = _labels(wordlist.languages), _labels(wordlist.concepts)
     written = source.forms.cells("form") or [""] * len(wordlist)
+    loans = (read_loans(source.package, wordlist)[0] if is_loan is None else is_loan).tolist()
+    notes = [note and shown(note) for note in read_notes(source.forms)]
     rows_of: list[list[int]] = [[] for _ in range(len(wordlist))]
     for row, form in enumerate(judgements.form.tolist()):
         rows_of[form].append(row)
@@ -75,32 +126,66 @@ def lines_of(source: Source, judgements: Judgements) -> Iterator[Line]:
         language, concept = wordlist.language[form], wordlist.concept[form]
         sets = [judgements.cognateset[row] for row in rows]
         origin = origin_check(wordlist, form, wordlist.segments_of(form))
-        state = (sets, [(unit.slice, unit.row in automatic, unit.alignment) for unit in units])
+        state = state_check(judgements, units, sets)
+        check = Check(origin, state, loans[form], note_check(notes[form]))
         cells = {
             "ID": str(number),
             "DOCULECT": languages[language],
             "CONCEPT": concepts[concept],
-            "IPA": _name(written[form]),
+            "IPA": shown(written[form]),
             "TOKENS": _joined([unit.tokens for unit in units]),
             header: " ".join(
                 "0" if unit.row is None else str(numbers[judgements.cognateset[unit.row]])
                 for unit in units
             ),
             "ALIGNMENT": _joined([unit.alignment or unit.tokens for unit in units]),
+            "LOAN": "1" if loans[form] else "0",
+            "NOTE": notes[form],
             "CONFIRMED": "",
             "_STATUS": "automatic" if automatic else EXPERT if rows else "unjudged",
             "_CONFIDENCE": " ".join(confidence[row] for row in automatic),
-            "_SET": _name(" ".join(sets)),
-            "_KEY": _name(wordlist.form_ids[form]),
-            "_CHECK": f"{origin}-s{_checksum(state)}",
+            "_SET": shown(" ".join(sets)),
+            "_KEY": shown(wordlist.form_ids[form]),
+            "_CHECK": str(check),
         }
-        yield Line(cells, units)
+        yield Line(cells, units, check)
 
 
 def origin_check(wordlist: Wordlist, form: int, segments: list[str]) -> str:
     language = wordlist.languages.ids[wordlist.language[form]]
     concept = wordlist.concepts.ids[wordlist.concept[form]]
     return f"f{_checksum((wordlist.form_ids[form], language, concept, segments))}"
+
+
+def state_check(judgements: Judgements, units: Sequence[Unit], sets: Sequence[str]) -> str:
+    rows = [unit.row for unit in units if unit.row is not None]
+    automatic = [row for row in rows if judgements.method[row] != EXPERT]
+    parts = [(unit.slice, unit.row in automatic, unit.alignment) for unit in units]
+    return f"s{_checksum((sets, parts))}"
+
+
+def note_check(cell: str) -> str:
+    return f"n{_checksum(text)}" if cell and (text := plain(cell)) else ""
+
+
+def note_in(cell: str, before: str) -> str:
+    """The text of a cell NOTE, which may have grown from the note `before`."""
+    if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS):
+        cell = cell[1:]
+    for code, stand_in in _IN_NAMES.items():
+        if chr(code) in before and stand_in not in before:
+            cell = cell.replace(stand_in, chr(code))
+    return cell.replace("<br>", "\n").strip()  # EDICTOR's line break
+
+
+def in_morphemes(items: list[str], partial: bool) -> list[list[str]]:
+    parts: list[list[str]] = [[]]
+    for item in items:
+        if partial and item == "+":
+            parts.append([])
+        else:
+            parts[-1].append(item)
+    return parts
 
 
 def plain(cell: str) -> str:
@@ -155,7 +240,7 @@ def _units(
 
 def _token(segment: str, partial: bool) -> str:
     if partial and is_boundary(segment):  # Within one unit, where EDICTOR must not split.
-        return "·"
+        return BOUNDARY_IN_UNIT
     return _LOOKALIKES.get(segment) or segment.translate(_IN_TOKENS)
 
 
@@ -165,20 +250,20 @@ def _joined(parts: list[list[str]]) -> str:
     return " " + text if text.startswith(FORMULA_STARTS) else text
 
 
-def _name(text: str) -> str:
+def shown(text: str) -> str:
     return as_text(" ".join(text.split()).translate(_IN_NAMES))
 
 
 def _labels(catalogue: Catalogue) -> list[str]:
     """EDICTOR knows languages and concepts by name alone, so no two may share one."""
-    labels = [_name(name) for name in catalogue.names]
+    labels = [shown(name) for name in catalogue.names]
     while True:
         _, kind, counts = np.unique(labels, return_inverse=True, return_counts=True)
         if counts.max() == 1:
             return labels
         for index in np.flatnonzero(counts[kind] > 1).tolist():
-            is_first_try = labels[index] == _name(catalogue.names[index])
-            labels[index] += f" ({_name(catalogue.ids[index]) if is_first_try else index + 1})"
+            is_first_try = labels[index] == shown(catalogue.names[index])
+            labels[index] += f" ({shown(catalogue.ids[index]) if is_first_try else index + 1})"
 
 
 def _checksum(value: object) -> str:

@@ -1,26 +1,37 @@
-"""What a file that has been through EDICTOR says about the dataset that it was exported from."""
+"""What a reviewer's file says about the dataset that it was exported from."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ..cognates.study import Study
 from ..data.judgements import Judgements
 from ..errors import InputError
-from ..formats.cldf.cognates import judgement_tables, read_judgements
-from ..formats.files.tables import Table
+from ..formats.cldf.corrections import LOAN, NO_LOAN, NOTE_HEADERS, Correction, What, read_notes
 from ..formats.names import find_column, header_key
 from ..formats.sheets.reader import read_sheet
-from ..formats.source import Source
-from .earlier import with_earlier_names, with_earlier_segments
-from .edictor import Line, Unit, lines_of, plain, respell, sets_header
+from .edictor import (
+    Check,
+    Line,
+    Unit,
+    in_morphemes,
+    note_check,
+    note_in,
+    plain,
+    respell,
+    set_numbers,
+    sets_header,
+)
+from .origins import Origin, column, find_origin
+from .respelling import Respelt, boundary_of, carried, moved, respelt
 
 _YES = ("yes", "y", "x", "true", "1")
 _NO = ("", "no", "n", "false", "0")
-_FIXED = ("DOCULECT", "CONCEPT", "IPA", "TOKENS")
-_SET_NUMBER = re.compile(r"[0-9]{1,18}")
+_SET_NUMBER = re.compile(r"-?[0-9]{1,18}")
 
 
 class Edit(NamedTuple):
@@ -31,15 +42,7 @@ class Edit(NamedTuple):
     is_confirmed: bool
 
 
-class Edited(NamedTuple):
-    study: Study  # as the file shows it
-    judgements: Judgements  # those that were exported
-    edits: list[Edit]
-    absent_forms: int
-    other_columns: list[str]
-
-
-def read_edits(study: Study, path: Path) -> Edited:
+def read_edits(study: Study, path: Path) -> "Edited":
     table = read_sheet(path, {"layout": "long"}).table
     if not (find_column(table.header, "check") and find_column(table.header, "id")):
         raise InputError(
@@ -48,128 +51,208 @@ def read_edits(study: Study, path: Path) -> Edited:
         )
     if not table.rows:
         raise InputError(f"{path} has no forms.")
-    try:
-        judgements, lines = _exported(study.source, _exportable(study), table)
-    except InputError:
-        if not (earlier := _as_exported_earlier(study, table)):
-            raise
-        study, judgements, lines = earlier
-    sets = sets_header(judgements)
-    names = (*_FIXED, sets, "ALIGNMENT")
-    columns = [_column(table, name) for name in names]
-    marks = _column(table, "CONFIRMED") if find_column(table.header, "confirmed") else None
-    edits = []
-    for row, (line, *cells) in enumerate(zip(lines, *columns, strict=True)):
-        given = dict(zip(names, cells, strict=True))
-        try:
-            _check_fixed_cells(line, given)
-            numbers = _numbers(given[sets], len(line.units), sets)
-            alignments = _alignments(given["ALIGNMENT"], line.units)
-            confirmed = _confirmed(marks[row].lower() if marks else "", numbers)
-        except InputError as error:
-            raise table.error(row, str(error)) from None
-        for unit, number, shown in zip(line.units, numbers, alignments, strict=True):
-            is_realigned = bool(shown) and shown != (unit.alignment or unit.tokens)
-            aligned = respell(shown or unit.alignment or unit.tokens, unit.tokens, unit.segments)
-            edits.append(Edit(unit, number, aligned or [], is_realigned, number in confirmed))
-    known = set(map(header_key, lines[0].cells))
-    others = [n for n in table.header if header_key(n) not in known and any(table.column(n))]
-    edits.sort(key=lambda edit: edit.unit[:2])
-    return Edited(study, judgements, edits, len(study.wordlist) - len(lines), others)
+    return Edited(find_origin(study, table))
 
 
-def _column(table: Table, name: str) -> list[str]:
-    header = find_column(table.header, header_key(name))
-    if header is None:
-        raise InputError(f"{table.name}: the column {name} is missing.")
-    return table.column(header)
+class Edited:
+    """The `edits` of sets, the `corrections` of forms, and what could not be merged."""
 
+    def __init__(self, origin: Origin) -> None:
+        self.study, self._origin, self._table = origin.study, origin, origin.table
+        self._wordlist, self._sets = origin.study.wordlist, sets_header(origin.judgements)
+        self.edits: list[Edit] = []
+        self.corrections: list[Correction] = []
+        self.respelt: dict[int, Respelt] = {}  # by form
+        self.other_ipa: list[str] = []
+        self._apart: dict[tuple[int, int], int] = {}
+        rows = self._rows()
+        for row, line in origin.lines.items():
+            try:
+                self._read(line, rows[row], row in origin.realigned)
+            except InputError as error:
+                raise self._table.error(row, str(error)) from None
+        self._confirm_for([rows[row] for row in origin.other_words])
+        self.edits.sort(key=lambda edit: edit.unit[:2])
+        self.other_words, self.other_sets = (
+            [f"{rows[r].get('_KEY') or rows[r]['ID']} (row {self._table.numbers[r]})" for r in each]
+            for each in (origin.other_words, origin.other_sets)
+        )
+        self.absent_forms = max(len(self._wordlist) - len(rows), 0)
 
-def _exported(
-    source: Source, candidates: Iterable[Judgements], table: Table
-) -> tuple[Judgements, list[Line]]:
-    """The judgements that the file was written from, and each of its rows as it was."""
-    ids, checks = _column(table, "ID"), _column(table, "_CHECK")
-    first_row: dict[str, int] = {}
-    for row, id_ in enumerate(ids):
-        if first_row.setdefault(id_, row) != row:
-            raise table.error(row, f"the ID {id_} occurs twice.")
-    name, stale = source.path or source.name, []
-    for judgements in candidates:
-        line_of = {line.cells["ID"]: line for line in lines_of(source, judgements)}
-        expected = [line_of[id_].cells["_CHECK"] if id_ in line_of else "unknown" for id_ in ids]
-        if checks == expected:
-            return judgements, [line_of[id_] for id_ in ids]
-        differing = [row for row, check in enumerate(checks) if check != expected[row]]
-        stale.append(differing[0])
-        for row in differing:
-            if checks[row].partition("-")[0] != expected[row].partition("-")[0]:
-                raise table.error(
-                    row,
-                    f"this form is not in {name}. The file comes from another dataset, or the "
-                    "row was added; new forms belong in the dataset itself.",
+    def _rows(self) -> list[dict[str, str]]:
+        table = self._table
+        names = ("ID", "DOCULECT", "CONCEPT", "IPA", "TOKENS", self._sets, "ALIGNMENT", "_CHECK")
+        columns = {name: column(table, name) for name in names}
+        optional = {name: (header_key(name),) for name in ("CONFIRMED", "LOAN", "_KEY")}
+        known = set(map(header_key, (*names, "_STATUS", "_CONFIDENCE", "_SET")))
+        for name, keys in {**optional, "NOTE": NOTE_HEADERS}.items():
+            if header := find_column(table.header, *keys):
+                columns[name] = table.column(header)
+                known.add(header_key(header))
+        others = (name for name in table.header if header_key(name) not in known)
+        self.other_columns = [name for name in others if any(table.column(name))]
+        rows = zip(*columns.values(), strict=True)
+        return [dict(zip(columns, cells, strict=True)) for cells in rows]
+
+    def _read(self, line: Line, given: dict[str, str], has_newer_alignment: bool) -> None:
+        for name in ("DOCULECT", "CONCEPT"):
+            if _differ(given[name], line.cells[name]):
+                raise InputError(
+                    f"{name} was changed from {line.cells[name].strip()!r} to {given[name]!r}, "
+                    "which cannot be merged: change it back, and correct the dataset itself."
                 )
-    raise table.error(
-        stale[0],
-        f"this form's set or alignment in {name} is not the one that was exported. "
-        "Merge the file into the dataset that it was exported from.",
-    )
+        if _differ(given["IPA"], line.cells["IPA"]):
+            self.other_ipa.append(f"{self._wordlist.form_ids[line.form]} ({given['IPA']})")
+        word = self._word(line, given["TOKENS"])
+        signed = _numbers(given[self._sets], word, len(line.units), self._sets)
+        numbers = [number if number >= 0 else self._set_of_loan(line, number) for number in signed]
+        confirmed = _confirmed(given.get("CONFIRMED", "").lower(), list(map(abs, signed)))
+        cell = "" if has_newer_alignment else given["ALIGNMENT"]
+        alignments = _alignments(cell, word, line.units, self._sets == "COGIDS")
+        for unit, number, written, (shown, is_realigned) in zip(
+            word.units, numbers, signed, alignments, strict=True
+        ):
+            aligned = respell(shown or unit.alignment or unit.tokens, unit.tokens, unit.segments)
+            is_confirmed = abs(written) in confirmed
+            self.edits.append(Edit(unit, number, aligned or [], is_realigned, is_confirmed))
+        gone = (unit for number, unit in enumerate(line.units) if number not in word.origins)
+        self.edits += (Edit(unit, 0, [], False, False) for unit in gone)
+        exported = Check.of(given["_CHECK"])
+        self._read_loan(line, given.get("LOAN"), min(signed) < 0, exported)
+        if "NOTE" in given:
+            self._read_note(line, given["NOTE"], exported)
+
+    def _word(self, line: Line, cell: str) -> Respelt:
+        if not _differ(cell, line.cells["TOKENS"]):
+            return Respelt([], line.units, list(range(len(line.units))))
+        old = self._wordlist.segments_of(line.form)
+        word = respelt(cell, old, line.units, self._sets == "COGIDS", self._boundary)
+        self.respelt[line.form] = word
+        if word.segments != old:
+            self._correct(line, "segments", " ".join(old), " ".join(word.segments))
+        return word
+
+    def _read_loan(self, line: Line, cell: str | None, is_negative: bool, exported: Check) -> None:
+        """Only what the reviewer changed counts, since the dataset's mark may be newer."""
+        is_loan = exported.is_loan
+        if cell is not None:
+            is_loan = cell.lower() in _YES
+            if not is_loan and cell.lower() not in _NO:
+                raise InputError(f"LOAN is {cell!r}. Write 1 or 0, and anything else in NOTE.")
+        is_loan |= is_negative
+        if is_loan != exported.is_loan and is_loan != line.check.is_loan:
+            self._correct(line, "loan", *((NO_LOAN, LOAN) if is_loan else (LOAN, NO_LOAN)))
+
+    def _read_note(self, line: Line, cell: str, exported: Check) -> None:
+        if note_check(cell) not in (exported.note, line.check.note):
+            old = self._notes[line.form]
+            unseen = old if line.check.note != exported.note else ""
+            new = "; ".join(filter(None, (unseen, note_in(cell, old))))
+            if new != old:
+                self._correct(line, "note", old, new)
+
+    def _correct(self, line: Line, what: What, old: str, new: str) -> None:
+        self.corrections.append(Correction(self._wordlist.form_ids[line.form], what, old, new))
+
+    def _set_of_loan(self, line: Line, number: int) -> int:
+        """`-5` is a loan in set 5. If that is another concept's, the number only says `loan`."""
+        concept = int(self._wordlist.concept[line.form])
+        if concept in self._concepts_of.get(-number, {concept}):
+            return -number
+        return self._apart.setdefault((concept, number), -len(self._apart) - 1)
+
+    def _confirm_for(self, rows: list[dict[str, str]]) -> None:
+        """A row that cannot be merged may still be the one that confirms its set."""
+        confirmed: set[str] = set()
+        for given in rows:
+            mark, numbers = given.get("CONFIRMED", "").lower(), given[self._sets].split()
+            confirmed.update(set(mark.split()) & set(numbers) or numbers * (mark in _YES))
+        for place, edit in enumerate(self.edits if confirmed else ()):
+            if str(edit.number) in confirmed:
+                self.edits[place] = edit._replace(is_confirmed=True)
+
+    @cached_property
+    def judgements(self) -> Judgements:
+        """Those that were exported, with the slices and alignments of the corrected words."""
+        old = self._origin.judgements
+        slices, alignments = old.listed("slice"), old.listed("alignment")
+        for row, form in enumerate(old.form.tolist()):
+            if word := self.respelt.get(form):
+                unit = next((each for each in word.units if each.row == row), None)
+                before = self._wordlist.segments_of(form)
+                slices[row] = unit.slice if unit else moved(slices[row], before, word.segments)
+                aligned = unit and respell(unit.alignment, unit.tokens, unit.segments)
+                alignments[row] = " ".join(aligned or ())
+        return replace(old, slice=slices, alignment=alignments)
+
+    @cached_property
+    def _boundary(self) -> list[str]:
+        return boundary_of(self._wordlist)
+
+    @cached_property
+    def _notes(self) -> list[str]:
+        return read_notes(self.study.source.forms)
+
+    @cached_property
+    def _concepts_of(self) -> dict[int, set[int]]:
+        """By the number that a set was exported with."""
+        old, concepts = self._origin.judgements, defaultdict(set)
+        numbers = set_numbers(old)
+        for set_, form in zip(old.cognateset, old.form.tolist(), strict=True):
+            concepts[numbers[set_]].add(int(self._wordlist.concept[form]))
+        return concepts
 
 
-def _as_exported_earlier(study: Study, table: Table) -> tuple[Study, Judgements, list[Line]] | None:
-    if study.unwritten or not {"_KEY", "_SET", "_CHECK", "TOKENS", "IPA"} <= set(table.header):
-        return None
-    if not (found := with_earlier_segments(study.source, table)):
-        return None
-    study = Study(found[0], study.workers)
-    renamed = (with_earlier_names(each, found[1], table) for each in _exportable(study))
-    return study, *_exported(study.source, renamed, table)
+def _differ(given: str, exported: str) -> bool:
+    return given != exported and plain(given) != plain(exported)
 
 
-def _exportable(study: Study) -> Iterator[Judgements]:
-    yield study.find(None) or Judgements.of()
-    yield study.source.optional_experts(study.unwritten) or Judgements.of()
-    if study.found:  # A `Result` shows its alignments, even if it was written without them.
-        yield study.aligned
-    source, package = study.source, study.source.package
-    yield from map(source.without_placeholder, source.all_codings())
-    for table in map(package.read, judgement_tables(package)):  # Version 0.1.0 took a table whole.
-        whole = read_judgements(package, table, source.forms, source.wordlist).judgements
-        yield source.without_placeholder(whole)
-
-
-def _check_fixed_cells(line: Line, given: dict[str, str]) -> None:
-    for name in _FIXED:
-        if given[name] != line.cells[name] and plain(given[name]) != plain(line.cells[name]):
-            raise InputError(
-                f"{name} was changed from {line.cells[name].strip()!r} to {given[name]!r}. Only "
-                "sets and alignments are merged: change it back, and correct the dataset itself."
-            )
-
-
-def _numbers(cell: str, units: int, header: str) -> list[int]:
-    items = cell.split() or ["0"] * units
+def _numbers(cell: str, word: Respelt, units_before: int, header: str) -> list[int]:
+    units = len(word.units)
+    items = cell.replace("−", "-").split() or ["0"] * units
+    if len(items) == units_before != units:  # EDICTOR leaves the sets alone when a `+` is added.
+        items = ["0" if origin is None else items[origin] for origin in word.origins]
     if len(items) != units or not all(map(_SET_NUMBER.fullmatch, items)):
         wanted = "one whole number" if units == 1 else f"{units} whole numbers, one for a morpheme"
         raise InputError(f"{header} is {cell!r}, but must be {wanted}. Write 0 for no set.")
     return [int(item) for item in items]
 
 
-def _alignments(cell: str, units: list[Unit]) -> list[list[str]]:
-    """For each unit its part of the cell. An emptied cell changes nothing."""
-    spelling = {unicodedata.normalize("NFC", t): t for unit in units for t in unit.tokens}
-    parts: list[list[str]] = [[]]
-    for item in cell.split():
-        if item == "+" and len(units) > 1:
-            parts.append([])
-        else:
-            parts[-1].append(item)
+def _alignments(
+    cell: str, word: Respelt, before: list[Unit], partial: bool
+) -> list[tuple[list[str], bool]]:
+    """For each unit its part of the cell, or nothing; and whether the reviewer realigned it.
+
+    When TOKENS change, EDICTOR puts them in the alignment, drops its gaps, or leaves it alone.
+    """
     if not cell:
-        return [[] for _ in units]
-    if not _align(parts, units):
-        parts = [[spelling.get(item, item) for item in plain(" ".join(p)).split()] for p in parts]
-    if not _align(parts, units):
+        return [([], False) for _ in word.units]
+    if parts := _parts(cell, word.units, partial):
+        is_reset = bool(word.segments) and parts == [unit.tokens for unit in word.units]
+        return [
+            ([], False) if is_reset else (part, part != (unit.alignment or unit.tokens))
+            for part, unit in zip(parts, word.units, strict=True)
+        ]
+    if not (parts := _parts(cell, before, partial)):
         raise InputError(f"the ALIGNMENT {cell!r}, without its gaps, is not the row's TOKENS.")
+    found: list[tuple[list[str], bool]] = []
+    for unit, origin in zip(word.units, word.origins, strict=True):
+        if origin is None:
+            found.append(([], False))
+        else:
+            part, old = parts[origin], before[origin]
+            is_realigned = part != (old.alignment or old.tokens)
+            found.append((carried(part, old.tokens, unit.tokens), is_realigned))
+    return found
+
+
+def _parts(cell: str, units: list[Unit], partial: bool) -> list[list[str]] | None:
+    parts = in_morphemes(cell.split(), partial)
+    if not _align(parts, units):
+        spelling = {unicodedata.normalize("NFC", t): t for unit in units for t in unit.tokens}
+        parts = [[spelling.get(item, item) for item in plain(" ".join(p)).split()] for p in parts]
+        parts = list(filter(None, parts))
+        return parts if _align(parts, units) else None
     return parts
 
 

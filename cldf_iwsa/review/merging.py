@@ -13,9 +13,11 @@ from ..alignment.sets import align_judgements
 from ..cognates.study import Studied, Study
 from ..data.judgements import EXPERT, Judgements
 from ..data.wordlist import GAP, Wordlist
-from ..errors import count, some
+from ..errors import count, listed, some
+from ..formats.cldf.corrections import NO_LOAN, Correction, store_corrections, with_own_forms
 from ..formats.cldf.provenance import REVIEWED, new_record
 from ..formats.names import distinct_identifiers
+from ..formats.source import Source
 from ..options import FilePath, Reading
 from .edictor import set_numbers
 from .edits import Edit, Edited, read_edits
@@ -38,13 +40,13 @@ class Move(NamedTuple):
 class Merged(Study):
     """A dataset with an expert's corrections, which `write` stores.
 
-    `changes` says what happened to each set that was touched, and `moves` lists the forms that
-    changed their set.
+    `changes` says what happened to each set that was touched, `moves` lists the forms that
+    changed their set, and `corrections` the segments, loan marks and notes that changed.
     """
 
     def __init__(
-        self, before: Study, judgements: Judgements, changes: dict[str, str], moves: list[Move],
-        notes: list[str],
+        self, before: Study, source: Source, judgements: Judgements, changes: dict[str, str],
+        moves: list[Move], corrections: list[Correction], notes: list[str],
     ) -> None:  # fmt: skip
         tally = Counter(changes.values())
         confirmed = tally.pop("confirmed", 0)
@@ -52,11 +54,16 @@ class Merged(Study):
             f"{REVIEWED}, where {count(tally.total(), 'set')} changed and "
             f"{confirmed:,} more were confirmed."
         )
-        steps = [*before.steps, new_record(description, {})]
-        super().__init__(
-            before.source, before.workers, None, False, judgements, steps, before.start
-        )
+        record = new_record(description, {"corrections": corrections} if corrections else {})
+        steps = [*before.steps, record]
+        super().__init__(source, before.workers, None, False, judgements, steps, before.start)
         self.found, self.changes, self.moves, self.notes = judgements, changes, moves, notes
+        self.corrections = corrections
+
+    @property
+    def unmarked(self) -> list[str]:
+        """The IDs of the forms whose loan mark the expert took away."""
+        return [e.form for e in self.corrections if (e.what, e.new) == ("loan", NO_LOAN)]
 
     def summary(self) -> list[str]:
         """What changed, in a few lines."""
@@ -70,19 +77,37 @@ class Merged(Study):
         experts = int(self.judgements.is_expert.sum())
         return [
             *(lines or ["No set or alignment changed."]),
+            *self._corrected(),
             f"The dataset has {count(experts, 'expert judgement')} and "
             f"{len(self.judgements) - experts:,} automatic.",
             *self.notes,
         ]
 
+    def _corrected(self) -> list[str]:
+        forms: dict[str, list[str]] = defaultdict(list)
+        for form, what, old, new in self.corrections:
+            if what == "segments":
+                forms["with corrected segments"].append(f"{form} ({old or 'none'} to {new})")
+            elif what == "note":
+                forms["with a changed note" if old else "with a new note"].append(form)
+            else:
+                forms["no longer a loan" if new == NO_LOAN else "marked as a loan"].append(form)
+        lines = [f"{count(len(e), 'form')} {words}: {listed(e)}" for words, e in forms.items()]
+        index = self.wordlist.form_index
+        if still := [form for form in self.unmarked if self.is_loan[index[form]]]:
+            where = "the dataset's BorrowingTable or a negative set, so correct that too"
+            lines.append(f"Still marked as a loan by {where}: {listed(still)}")
+        return lines
+
 
 def merge(
     source: Studied, edited: FilePath, *, partial: bool = False, **reading: Unpack[Reading]
 ) -> Merged:
-    """Take corrections back from EDICTOR. Changed and confirmed sets become expert judgements.
+    """Take an expert's corrections back. Changed and confirmed sets become expert judgements.
 
     source: the dataset or the `Result` that was exported in the format `edictor`.
-    edited: that file, since edited. One from other words or other sets raises `InputError`.
+    edited: that file, since edited, or the report's corrections. One from other words or other
+        sets raises `InputError`; a few words that were corrected meanwhile are passed over.
     partial, reading: as they were for the export.
     """
     study = Study.open(source, None, partial, **reading)
@@ -91,7 +116,8 @@ def merge(
 
 
 def _apply(read: Edited) -> Merged:
-    study, wordlist, old = read.study, read.study.wordlist, read.judgements
+    study, source, old = read.study, _corrected_source(read), read.judgements
+    wordlist = source.wordlist
     groups: dict[int, list[Edit]] = defaultdict(list)
     for edit in read.edits:
         groups[edit.number].append(edit)
@@ -115,9 +141,11 @@ def _apply(read: Edited) -> Merged:
                 sets[row], methods[row], rows.confidence[row] = id_, EXPERT, np.nan
             trusted |= {} if change == "confirmed" else _trusted_alignments(old, own)
     kept = np.delete(np.arange(len(rows)), [e.unit.row for e in unplaced if e.unit.row is not None])
-    stale = np.array(
-        [r for r in kept.tolist() if changes.get(sets[r], "confirmed") != "confirmed"], int
-    )
+    altered = {id_ for id_, change in changes.items() if change != "confirmed"}
+    # A corrected word is fitted into its set again, which vouches for nothing.
+    refitted = {sets[r] for r in kept.tolist() if rows.form[r] in read.respelt} - altered
+    trusted |= {row: alignments[row] for row in kept.tolist() if sets[row] in refitted}
+    stale = np.array([r for r in kept.tolist() if sets[r] in altered or sets[r] in refitted], int)
     rows = replace(rows, cognateset=sets, method=methods)
     changed = replace(rows.take(stale), alignment=[trusted.get(row, "") for row in stale.tolist()])
     mended = align_judgements(wordlist, changed, study.workers, keep=True)
@@ -132,7 +160,17 @@ def _apply(read: Edited) -> Merged:
         for edit in read.edits
         if _old_set(old, edit) != ids.get(edit.number)
     ]
-    return Merged(study, merged, changes, moves, _notes(wordlist, read, merged))
+    notes = _notes(wordlist, read, merged)
+    return Merged(study, source, merged, changes, moves, read.corrections, notes)
+
+
+def _corrected_source(read: Edited) -> Source:
+    source = read.study.source
+    if not read.corrections:
+        return source
+    package, forms = with_own_forms(source.package)
+    wordlist = store_corrections(forms, source.wordlist, read.corrections)
+    return replace(source, package=package, wordlist=wordlist, notes=list(source.notes))
 
 
 def _old_set(old: Judgements, edit: Edit) -> str | None:
@@ -199,6 +237,13 @@ def _notes(wordlist: Wordlist, read: Edited, merged: Judgements) -> list[str]:
     notes = []
     if spread := sorted(spanning(merged) - spanning(read.judgements)):
         notes.append(f"Now spanning several concepts, in case a number was reused: {some(spread)}")
+    for forms, what in ((read.other_words, "word"), (read.other_sets, "set or alignment")):
+        if forms:
+            notes.append(f"Not merged, since the dataset's {what} has changed: {', '.join(forms)}")
+    if read.other_ipa:
+        notes.append(f"IPA that is not the dataset's, which stays: {', '.join(read.other_ipa)}")
+    for form in sorted(read.respelt.keys() & wordlist.unjudged.keys()):
+        notes.append(f"A run will leave out {wordlist.form_ids[form]}: {wordlist.unjudged[form]}")
     if read.absent_forms:
         notes.append(f"Not in the file, and left as before: {count(read.absent_forms, 'form')}.")
     if read.other_columns:

@@ -1,5 +1,6 @@
 """From a dataset's FormTable to a `Wordlist`."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
 
@@ -16,6 +17,7 @@ from .provenance import our_records
 from .segmenter import CONVERTED, IN_ASJP, NO_FORM, WHY_NOT, Segmenter
 
 Segments = dict[int, list[str]]  # by row
+NO_CONCEPT = "no concept"
 
 
 def read_wordlist(package: Package, reading: Reading | None = None) -> tuple[Wordlist, list[str]]:
@@ -61,10 +63,10 @@ def read_wordlist(package: Package, reading: Reading | None = None) -> tuple[Wor
         wordlist = build()
     is_changed = segmenter.found or reading.get("profile") or reading.get("asjp")
     if forms.declared(WHY_NOT) or left_out and is_changed or IN_ASJP in left_out.values():
-        column = forms.declared(WHY_NOT) or _add_column(forms, WHY_NOT)
+        column = forms.declared(WHY_NOT) or add_column(forms, WHY_NOT)
         forms.table.set_column(column.header, (left_out.get(row, "") for row in range(len(ids))))
     if not all(concepts):
-        left_out |= {row: "no concept" for row, concept in enumerate(concepts) if not concept}
+        left_out |= {row: NO_CONCEPT for row, concept in enumerate(concepts) if not concept}
     is_joined = any(map(is_ours, package.specs("ContributionTable")))
     origin = factorise(forms.present("contributionReference"))[1] if is_joined else None
     return replace(wordlist, left_out=left_out, origin=origin), package.notes + segmenter.notes
@@ -103,9 +105,8 @@ def _store_segments(forms: Component, new: Segments, segments: list[list[str]]) 
     """Put them in the table too, since the output's alignments and slices refer to them."""
     cells = forms.raw_cells("segments")
     if any(segments[row] for row in new):
-        replaced = (cell if row in new else "" for row, cell in enumerate(cells))
-        forms.table.set_column(_add_column(forms, "Replaced_Segments").header, replaced)
-    column = forms.declared("segments") or _add_column(forms, "Segments", "segments", separator=" ")
+        keep_replaced(forms, "Segments", {row: cells[row] for row in new})
+    column = forms.declared("segments") or add_column(forms, "Segments", "segments", separator=" ")
     separator = column.inherit("separator") or " "
     for row, found in new.items():
         segments[row] = found
@@ -114,7 +115,21 @@ def _store_segments(forms: Component, new: Segments, segments: list[list[str]]) 
     return column
 
 
-def _add_column(forms: Component, name: str, term: str | None = None, **more: str) -> csvw.Column:
+def keep_replaced(forms: Component, name: str, old: Mapping[int, str]) -> None:
+    """Put these rows' cells in the first column `Replaced_NAME` that has room for them."""
+    if not (old := {row: cell for row, cell in old.items() if cell.strip()}):
+        return
+    table, header = forms.table, f"Replaced_{name}"
+    while header in table.header and any(map(table.column(header).__getitem__, old)):
+        header += "_"
+    if header in table.header:
+        cells = table.raw_column(header)
+    else:
+        header, cells = add_column(forms, header).header, [""] * len(table.rows)
+    table.set_column(header, (old.get(row, cell) for row, cell in enumerate(cells)))
+
+
+def add_column(forms: Component, name: str, term: str | None = None, **more: str) -> csvw.Column:
     columns = forms.spec.tableSchema.columns
     while name in (*forms.table.header, *(column.header for column in columns)):
         name += "_"
