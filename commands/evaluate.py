@@ -17,6 +17,10 @@ def register(parser: argparse.ArgumentParser) -> None:
         "inferred", metavar="INFERRED", nargs="?", help="a dataset with the same form IDs"
     )
     parser.add_argument("--json", action="store_true", help="print the scores as JSON")
+    parser.add_argument(
+        "--differences", metavar="FILE", help="write a CSV table of where the two disagree"
+    )
+    parser.add_argument("--force", action="store_true", help="replace an earlier such table")
     cli_util.add_reading(parser)
     cli_util.add_detection_options(parser)
 
@@ -28,7 +32,10 @@ def run(args: argparse.Namespace) -> None:
 
     reading = cli_util.reading(args)
     gold = open_sources(args.gold, args.partial, **reading)
-    scores = evaluate(gold, args.inferred, **reading, **cli_util.detection_options(args))
+    options = {**reading, **cli_util.detection_options(args)}
+    scores = evaluate(
+        gold, args.inferred, differences=args.differences, force=args.force, **options
+    )
     sys.stderr.writelines(f"{note}\n" for note in gold.notes)
     if args.json:
         print(json.dumps(scores))

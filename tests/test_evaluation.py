@@ -1,9 +1,13 @@
+import csv
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from cldf_iwsa import evaluate
 from cldf_iwsa.cognates.evaluation import misplaced, precision_recall
@@ -60,3 +64,48 @@ def test_scores_equal_the_independent_yardstick(iwsa, shared, name):
     assert printed == "P {precision:.4f}  R {recall:.4f}  F {f:.4f}\n".format(
         **evaluate(gold, "out")
     )
+
+
+def differences(path, *columns):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return [tuple(row[name] for name in columns) for row in csv.DictReader(file)]
+
+
+def test_differences_show_both_sides_of_each_case(iwsa):
+    gold, found = with_sets("gold", "aaaabbccdeff"), with_sets("found", "xxyyzzuuvv w")
+    assert iwsa("evaluate", gold, found, "--differences", "d.csv").status == 0
+    assert differences("d.csv", "Case", "Difference", "Gold_Set", "Inferred_Set", "Differs") == [
+        *[("1", "split", "a", "x", "")] * 2,
+        *[("1", "split", "a", "y", "yes")] * 2,
+        ("2", "joined", "d", "v", ""),
+        ("2", "joined", "e", "v", "yes"),
+        ("3", "unjudged", "f", "w", ""),
+        ("3", "unjudged", "f", "", "yes"),
+    ]
+    again = ("evaluate", gold, gold, "--differences")
+    assert "d.csv exists" in iwsa(*again, "d.csv").err
+    assert "is the input" in iwsa(*again, "gold/forms.csv", "--force").err
+    assert iwsa(*again, "d.csv", "--force").status == 0 and differences("d.csv") == []
+
+
+def test_differences_of_morphemes_and_of_a_run(iwsa):
+    text = "DOCULECT\tCONCEPT\tTOKENS\tCOGIDS\nA\t=x\tt a + m i\t1 2\nB\t=x\tt a + n i\t1 {}\n"
+    Path("a.tsv").write_text(text.format(2), "utf-8")
+    Path("b.tsv").write_text(text.format(3), "utf-8")
+    evaluate("a.tsv", "b.tsv", differences="d.csv")
+    assert differences("d.csv", "Concept", "Morpheme") == [("'=x", "m i"), ("'=x", "n i")]
+    evaluate("example", threshold=0.0, differences="run.csv")
+    rows = differences("run.csv", "Difference", "Confidence")
+    assert rows and all(kind == "split" and 0 <= float(sure) <= 1 for kind, sure in rows)
+
+
+@given(st.text("ab", min_size=6, max_size=6), st.text("xyz", min_size=6, max_size=6))
+def test_differences_list_just_the_forms_whose_company_differs(tmp_path_factory, first, second):
+    folder = tmp_path_factory.mktemp("codings")
+    for name, sets in (("a.tsv", first), ("b.tsv", second)):
+        lines = (f"{n}\tL{n}\tx\tt a\t{ord(set_)}\n" for n, set_ in enumerate(sets))
+        (folder / name).write_text("ID\tDOCULECT\tCONCEPT\tTOKENS\tCOGID\n" + "".join(lines))
+    evaluate(folder / "a.tsv", folder / "b.tsv", differences=folder / "d.csv")
+    company = [[[set_ == own for set_ in sets] for own in sets] for sets in (first, second)]
+    expected = [(str(n),) for n, (a, b) in enumerate(zip(*company, strict=True)) if a != b]
+    assert sorted(differences(folder / "d.csv", "Form_ID")) == expected

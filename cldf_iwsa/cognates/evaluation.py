@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from inspect import signature
+from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -12,6 +13,7 @@ from .._compute.parallel import Workers
 from ..data.judgements import UNJUDGED, Judgements
 from ..data.wordlist import NOT_SELECTED, Wordlist
 from ..errors import InputError, check_choice
+from ..formats.files.destination import check_file
 from ..formats.joining import open_sources
 from ..formats.source import Readable, Source, open_source
 from ..model import Model
@@ -19,6 +21,7 @@ from ..options import FilePath, Reading
 from ..phonetics.sounds import is_boundary
 from .comparison import Comparison
 from .detection import detect
+from .differences import write_differences
 from .study import Studied, Study
 
 
@@ -52,13 +55,15 @@ class RunOptions(Reading, total=False):
 def evaluate(
     gold: Readable, inferred: "Studied | None" = None, *, partial: bool = False,
     languages: Iterable[str] | None = None, concepts: Iterable[str] | None = None,
-    threads: int | None = None, progress: bool = False, **options: Unpack[RunOptions],
+    threads: int | None = None, progress: bool = False, differences: FilePath | None = None,
+    force: bool = False, **options: Unpack[RunOptions],
 ) -> dict[str, float]:  # fmt: skip
     """Score cognate sets against experts' judgements: B-cubed `precision`, `recall` and `f`.
 
     gold: a dataset with experts' sets. If they judged morphemes, each is scored; else each form.
     inferred: a dataset or a `Result` with the same form IDs. Without it, `detect` runs on the words
         of `gold` under `options`, and the scores gain `average_precision` and `max_f` over pairs.
+    differences: a CSV file to write, with the words on which the two disagree. `force` replaces it.
     partial, languages, concepts, threads, progress, and the options for reading: as for `detect`.
     """
     workers, defaults = Workers(threads, progress), signature(detect).parameters
@@ -71,28 +76,38 @@ def evaluate(
     source = open_sources(gold, partial, **reading)
     experts = source.judgements("expert", as_written=True)
     wordlist = source.wordlist.select(languages, concepts)
+    if inferred is not None and not isinstance(inferred, Study):
+        inferred = Study(open_source(inferred, experts.is_by_morpheme, **reading), workers)
+    if table := None if differences is None else Path(differences):
+        check_file(table, force, [*source.files, *(inferred.source.files if inferred else ())])
     if inferred is not None:
-        if not isinstance(inferred, Study):
-            inferred = Study(open_source(inferred, experts.is_by_morpheme, **reading), workers)
-        return score_sets(wordlist, experts, _carried_over(inferred, source))
+        return score_sets(wordlist, experts, _carried_over(inferred, source), table, force)
     # A bare wordlist has no judgements for the method to see.
     partial = partial or experts.is_by_morpheme
     result = detect(wordlist, partial=partial, threads=threads, progress=progress, **run)
     of_words = experts.segment_labels(wordlist)[result.comparison.words.spans.start]
     curve = precision_recall(*judged_pairs(result.comparison, of_words))
     return {
-        **score_sets(wordlist, experts, result.judgements),
+        **score_sets(wordlist, experts, result.judgements, table, force),
         "average_precision": curve.average_precision,
         "max_f": float(curve.f.max(initial=0)),
     }
 
 
-def score_sets(wordlist: Wordlist, experts: Judgements, found: Judgements) -> dict[str, float]:
+def score_sets(
+    wordlist: Wordlist, experts: Judgements, found: Judgements, differences: Path | None = None,
+    force: bool = False,
+) -> dict[str, float]:  # fmt: skip
     items = _items(wordlist, experts)
     if experts.is_by_morpheme:
-        return bcubed(*(each.segment_labels(wordlist)[items] for each in (experts, found)))
-    forms = np.searchsorted(wordlist.offsets, items, side="right") - 1
-    return bcubed(*(each.labels(wordlist)[forms] for each in (experts, found)))
+        labels = [each.segment_labels(wordlist)[items] for each in (experts, found)]
+    else:
+        forms = np.searchsorted(wordlist.offsets, items, side="right") - 1
+        labels = [each.labels(wordlist)[forms] for each in (experts, found)]
+    if differences:
+        judged = items[labels[0] != UNJUDGED]
+        write_differences(differences, force, wordlist, experts, found, judged, misplaced(*labels))
+    return bcubed(*labels)
 
 
 def expert_labels(source: Source, as_written: bool = True) -> Array:
