@@ -20,6 +20,7 @@ from ..formats.joining import open_sources
 from ..formats.output import write_dataset
 from ..formats.source import Readable, Source
 from ..options import FilePath, Kind, Options, Reading
+from .queue import concepts_to_review
 
 # What needs kernels is imported late, so that an export of stored sets loads no compiler.
 if TYPE_CHECKING:
@@ -112,6 +113,11 @@ class Study:
     @property
     def loan_notes(self) -> list[str]:
         return self._marks[1]
+
+    @property
+    def concepts_to_review(self) -> list[str]:
+        """The IDs of the concepts that experts have not settled, the most useful to check first."""
+        return concepts_to_review(self.selected, self.judgements)
 
     @property
     def records(self) -> list[Json]:

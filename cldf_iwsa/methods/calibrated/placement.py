@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._compute.arrays import Array
+from ...clustering import upgma_labels
 from ...data.judgements import UNJUDGED
 
 # For each feature of a word and a set, its weight before anything is learnt.
@@ -25,7 +26,10 @@ _FEATURES = {
     "likeness of the closest language of all": 0.0,
     "sets for each judged word": 0.0,
     "probability of the nearest member": 0.0,
+    "its share of the judged words that clustering puts with the word": 0.0,
+    "clustering puts no judged word with the word": 0.0,
 }
+_CLUSTER_THRESHOLD = 0.55
 _RIDGE = 3.0
 _KINSHIP_POWER = 8  # leaves weight only on the closest languages
 _NEWTON_STEPS, _MOST_HALVINGS = 10, 8
@@ -61,6 +65,11 @@ def _candidates(concept: Concept, placed: Array, hide_language: bool) -> tuple[A
 
     sizes, kin = sums(visible), sums(kinship)
     nearest = np.maximum.reduceat(probability, starts, axis=1)
+    # Clustering also hears the other new words, which may lead to a set or away from all.
+    symmetric = np.maximum(concept.distances, concept.distances.T, dtype=np.float32)
+    cluster = upgma_labels(np.ascontiguousarray(symmetric), _CLUSTER_THRESHOLD)
+    mates = sums(np.equal.outer(cluster[placed], cluster[judged]) & visible)
+    all_mates = mates.sum(axis=1, keepdims=True)
     features = np.stack(
         np.broadcast_arrays(
             1,
@@ -74,6 +83,8 @@ def _candidates(concept: Concept, placed: Array, hide_language: bool) -> tuple[A
             (sizes > 0).sum(axis=1, keepdims=True)
             / np.maximum(sizes.sum(axis=1, keepdims=True), 1),
             nearest,
+            mates / np.maximum(all_mates, 1),
+            all_mates == 0,
         ),
         axis=2,
     )

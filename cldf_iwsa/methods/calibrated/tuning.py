@@ -1,5 +1,6 @@
 """The calibrated method, adapted to the judgements that experts made in the same wordlist."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -17,12 +18,14 @@ from .network import Network
 from .parameters import Parameters
 from .scorer import CalibratedScorer, prior_scores, updated_scores
 
-_PRIOR_WEIGHT = 3.0  # in observations
+_PRIOR_WEIGHT = 1.5  # in observations
 _LEARNING_RATE = 1e-3
 _PASSES, _MOST_STEPS = 4, 400
 _PAIRS = 20_000
 _BATCH = 256
 _NEARLY_ALL = 0.85
+_TYPICAL_SHARE = 0.6  # So many of the words are like the rest, however they were chosen.
+_FEWEST_FOR_TRIAL = 4  # concepts
 
 
 def surveyed_concepts(words: Words, labels: Array) -> Array:
@@ -40,44 +43,101 @@ def surveyed_concepts(words: Words, labels: Array) -> Array:
     )
 
 
-class AdaptingScorer(CalibratedScorer):
+class _TunedScorer(CalibratedScorer):
     """Learns the family's sound changes, and how finely its experts split, before it scores."""
+
+    def __init__(
+        self, wordlist: Wordlist, words: Words, information: Array, parameters: Parameters,
+        workers: Workers, global_scores: Array | None, labels: Array | None, seed: int,
+    ) -> None:  # fmt: skip
+        self._lesson, counted = None, None
+        if labels is not None:
+            is_surveyed = surveyed_concepts(words, labels)[words.concept]
+            self._lesson = Lesson(words, np.where(is_surveyed, labels, UNJUDGED), _PAIRS, seed)
+            # A review begins with the hardest concepts, and what holds there holds less elsewhere.
+            self._trust = min(float(is_surveyed.mean()) / _TYPICAL_SHARE, 1) ** 0.5
+            if global_scores is None:
+                global_scores = prior_scores(words.alphabet, parameters.prior)
+            global_scores = _with_sound_changes(global_scores, Lesson(words, labels, _PAIRS, seed))
+            # Counts from judgements look unlike counts from guesses. Networks tuned on the one
+            # would misread the other, so judgements count only if all languages have their share.
+            judged = np.bincount(words.language, labels != UNJUDGED) / np.bincount(words.language)
+            counted = labels if judged.min() >= judged.max() / 2 else None
+        super().__init__(wordlist, words, information, parameters, workers, global_scores, counted)
+
+    def score(self) -> PairStore:
+        if not (lesson := self._lesson):
+            return super().score()
+        self._tune("pair_network", lesson.pair_examples(self)[0], lesson.seed)
+        logits = self.weigh_all()
+        self._tune("graph_network", lesson.graph_examples(self, logits), lesson.seed)
+        # The networks now know whether these experts join a language's near-identical words.
+        if odds := self.parameters.variant_odds:
+            self.parameters = replace(self.parameters, variant_odds=odds ** (1 - self._trust))
+        return self.revise_all(logits)
+
+    def _tune(self, name: str, examples: Examples, seed: int) -> None:
+        before = getattr(self.parameters, name)
+        # Threads only get in each other's way on such small matrix products.
+        with threadpool_limits(limits=1):
+            layers = zip(before, fine_tune(before, examples, seed), strict=True)
+        tuned: Any = Network(*(old + self._trust * (new - old) for old, new in layers))
+        self.parameters = replace(self.parameters, **{name: tuned})
+
+
+class AdaptingScorer(_TunedScorer):
+    """Is tuned to the experts' judgements, unless a trial on those same judgements fails."""
 
     def __init__(
         self, wordlist: Wordlist, words: Words, information: Array, parameters: Parameters,
         workers: Workers, global_scores: Array | None, labels: Array, seed: int,
     ) -> None:  # fmt: skip
         self.is_surveyed = surveyed_concepts(words, labels)
-        self._lesson = Lesson(
-            words, np.where(self.is_surveyed[words.concept], labels, UNJUDGED), _PAIRS, seed
+        task = wordlist, words, information, parameters, workers, global_scores
+        surveyed = Lesson(words, np.where(self.is_surveyed[words.concept], labels, UNJUDGED), 0, 0)
+        helps = not 0 < surveyed.judged_pairs < _PAIRS or _passes_trial(
+            lambda shown: _TunedScorer(*task, shown, seed).score(),
+            words,
+            labels,
+            np.flatnonzero(self.is_surveyed),
         )
-        prior = global_scores
-        if prior is None:
-            prior = prior_scores(words.alphabet, parameters.prior)
-        counts = Lesson(words, labels, _PAIRS, seed).cognate_columns(words, prior)
-        # A word that has many cognates is still one observation.
-        links = (np.bincount(labels[labels >= 0]) - 1).sum()
-        counts *= min(words.lengths.mean() * links / max(counts.sum(), 1), 1)
-        scores = updated_scores(prior, counts, _PRIOR_WEIGHT).astype(np.float32)
-        scores[0] = scores[:, 0] = prior[0]
-        # Counts from judgements look unlike counts from guesses. Networks tuned on the one would
-        # misread the other, so judgements are counted only if all languages have their share.
-        judged = np.bincount(words.language, labels != UNJUDGED) / np.bincount(words.language)
-        counted = labels if judged.min() >= judged.max() / 2 else None
-        super().__init__(wordlist, words, information, parameters, workers, scores, counted)
+        super().__init__(*task, labels if helps else None, seed)
 
-    def score(self) -> PairStore:
-        lesson = self._lesson
-        self._tune("pair_network", lesson.pair_examples(self)[0])
-        logits = self.weigh_all()
-        self._tune("graph_network", lesson.graph_examples(self, logits))
-        return self.revise_all(logits)
 
-    def _tune(self, name: str, examples: Examples) -> None:
-        # Threads only get in each other's way on such small matrix products.
-        with threadpool_limits(limits=1):
-            tuned: Any = fine_tune(getattr(self.parameters, name), examples, self._lesson.seed)
-        self.parameters = replace(self.parameters, **{name: tuned})
+def _with_sound_changes(prior: Array, lesson: Lesson) -> Array:
+    words, labels = lesson.words, lesson.labels
+    counts = lesson.cognate_columns(words, prior)
+    # A word that has many cognates is still one observation.
+    links = (np.unique(labels[labels >= 0], return_counts=True)[1] - 1).sum()
+    counts *= min(words.lengths.mean() * links / max(counts.sum(), 1), 1)
+    scores = updated_scores(prior, counts, _PRIOR_WEIGHT).astype(np.float32)
+    scores[0] = scores[:, 0] = prior[0]
+    return scores
+
+
+def _passes_trial(
+    score: Callable[[Array | None], PairStore], words: Words, labels: Array, concepts: Array
+) -> bool:
+    """Whether what each half of the concepts teaches helps on the other, by a standard error."""
+    if len(concepts) < _FEWEST_FOR_TRIAL:
+        return False
+
+    def errors(shown: Array | None, tested: Array) -> list[float]:
+        store = score(shown)
+        return [_squared_error(store, words, labels, concept) for concept in tested.tolist()]
+
+    halves = concepts[::2], concepts[1::2]
+    tuned = [errors(np.where(np.isin(words.concept, e), UNJUDGED, labels), e) for e in halves]
+    gains = np.array(errors(None, np.concatenate(halves))) - np.concatenate(tuned)
+    return bool(gains.mean() > gains.std() / len(gains) ** 0.5)
+
+
+def _squared_error(store: PairStore, words: Words, labels: Array, concept: int) -> float:
+    """Of a concept's judged pairs, on a scale that grows with its words and not with its pairs."""
+    own = labels[words.concept_starts[concept] : words.concept_starts[concept + 1]]
+    first, second = (own[each] for each in np.triu_indices(len(own), 1))
+    errors = store.read(range(concept, concept + 1)) - (first != second)
+    return float(np.square(errors[(first != UNJUDGED) & (second != UNJUDGED)]).sum()) / len(own)
 
 
 def fine_tune(network: Network, examples: Examples, seed: int) -> Network:
