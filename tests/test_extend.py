@@ -150,8 +150,8 @@ def test_placement_is_learnt_even_where_sounds_mislead():
     assert chance[0] > 0.6
 
 
-@pytest.mark.parametrize("judged", [1, 3])
-def test_too_few_concepts_for_a_trial_leave_the_others_as_in_a_plain_run(tmp_path, judged):
+@pytest.mark.parametrize("judged", [1, 20])
+def test_too_few_judgements_for_a_trial_leave_the_others_as_in_a_plain_run(tmp_path, judged):
     concepts = list(dict.fromkeys(row["Parameter_ID"] for row in example_rows()))
     rows = hiding(lambda row: row["Parameter_ID"] not in concepts[:judged])
     plain, extended = (detect(write_cldf(tmp_path, rows), extend=each) for each in (False, True))
@@ -161,13 +161,17 @@ def test_too_few_concepts_for_a_trial_leave_the_others_as_in_a_plain_run(tmp_pat
 
 def test_judgements_that_contradict_each_other_are_kept_but_not_learnt_from(tmp_path):
     """Every other concept is all one set, and the rest have no two cognates."""
-    rows = example_rows()
+    rows = [
+        {**row, "ID": row["ID"] + copy, "Language_ID": row["Language_ID"] + copy}
+        for row in example_rows()
+        for copy in "12"
+    ]
     plain = detect(write_cldf(tmp_path / "plain", rows))
     concepts = [plain.wordlist.concepts.ids[each] for each in plain.comparison.words.concepts]
     for row in rows:
         place = concepts.index(row["Parameter_ID"])
         row["set"] = "" if place >= 24 else row["ID"] if place % 2 else f"all-{place}"
     extended = detect(write_cldf(tmp_path / "in", rows), extend=True)
-    assert extended.judgements.is_expert.sum() == 24 * 6
+    assert extended.judgements.is_expert.sum() == 24 * 12
     for concept in concepts[24:]:
         assert (extended.distances(concept).matrix == plain.distances(concept).matrix).all()

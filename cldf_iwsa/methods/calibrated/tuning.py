@@ -25,7 +25,7 @@ _PAIRS = 20_000
 _BATCH = 256
 _NEARLY_ALL = 0.85
 _TYPICAL_SHARE = 0.6  # So many of the words are like the rest, however they were chosen.
-_FEWEST_FOR_TRIAL = 4  # concepts
+_FEWEST_CONCEPTS, _FEWEST_PAIRS = 4, 1_000  # With fewer, passing the trial is mostly luck.
 
 
 def surveyed_concepts(words: Words, labels: Array) -> Array:
@@ -94,13 +94,17 @@ class AdaptingScorer(_TunedScorer):
     ) -> None:  # fmt: skip
         self.is_surveyed = surveyed_concepts(words, labels)
         task = wordlist, words, information, parameters, workers, global_scores
-        surveyed = Lesson(words, np.where(self.is_surveyed[words.concept], labels, UNJUDGED), 0, 0)
-        helps = not 0 < surveyed.judged_pairs < _PAIRS or _passes_trial(
-            lambda shown: _TunedScorer(*task, shown, seed).score(),
-            words,
-            labels,
-            np.flatnonzero(self.is_surveyed),
-        )
+        concepts = np.flatnonzero(self.is_surveyed)
+        sizes = np.bincount(words.concept, labels != UNJUDGED)[concepts]
+        pairs = sizes @ (sizes - 1) / 2
+        if not pairs or pairs >= _PAIRS:  # Then a trial is impossible, or not worth its time.
+            helps = True
+        elif len(concepts) < _FEWEST_CONCEPTS or pairs < _FEWEST_PAIRS:
+            helps = False
+        else:
+            helps = _passes_trial(
+                lambda shown: _TunedScorer(*task, shown, seed).score(), words, labels, concepts
+            )
         super().__init__(*task, labels if helps else None, seed)
 
 
@@ -119,8 +123,6 @@ def _passes_trial(
     score: Callable[[Array | None], PairStore], words: Words, labels: Array, concepts: Array
 ) -> bool:
     """Whether what each half of the concepts teaches helps on the other, by a standard error."""
-    if len(concepts) < _FEWEST_FOR_TRIAL:
-        return False
 
     def errors(shown: Array | None, tested: Array) -> list[float]:
         store = score(shown)
