@@ -21,6 +21,7 @@ from ..formats.joining import open_sources
 from ..formats.output import write_dataset
 from ..formats.source import Readable, Source
 from ..options import FilePath, Kind, Options, Reading
+from .queue import concepts_to_review
 
 # What needs kernels is imported late, so that an export of stored sets loads no compiler.
 if TYPE_CHECKING:
@@ -130,6 +131,11 @@ class Study:
         is_loan, inferred = self.stored_loans.is_marked.copy(), self.inferred_loans
         is_loan[inferred.target[inferred.is_received]] = True
         return is_loan
+
+    @property
+    def concepts_to_review(self) -> list[str]:
+        """The IDs of the concepts that experts have not settled, the most useful to check first."""
+        return concepts_to_review(self.selected, self.judgements)
 
     @property
     def records(self) -> list[Json]:
