@@ -5,6 +5,7 @@ If the dataset has no sets, they are inferred for the page.
 """
 
 import argparse
+import os
 from pathlib import Path
 
 from cldf_iwsa import cli_util
@@ -36,5 +37,23 @@ def run(args: argparse.Namespace) -> None:
         threads=args.threads,
         progress=True,
         force=args.force,
+        merge_arguments=_merge_arguments(args),
     )
     print(*source.notes, f"Wrote {path}", sep="\n")
+
+
+def _merge_arguments(args: argparse.Namespace) -> list[str]:
+    options = [
+        f"--{name.replace('_', '-')}" + ("" if value is True else f"={_relative(value)}")
+        for name, value in {**cli_util.reading(args), "partial": args.partial}.items()
+        if value
+    ]
+    dataset = _relative(Path(args.dataset)) if os.path.isabs(args.dataset) else args.dataset
+    return [f"./{dataset}" if dataset.startswith("-") else dataset, *options]
+
+
+def _relative(value: object) -> str:
+    """A page is made to be sent, so it does not tell where the user's folders lie."""
+    if isinstance(value, Path) and value.is_absolute():
+        return os.path.relpath(value) if value.anchor == Path.cwd().anchor else value.name
+    return str(value)

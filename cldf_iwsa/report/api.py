@@ -3,6 +3,7 @@
 import html
 import json
 from base64 import b64encode
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 from string import Template
@@ -15,10 +16,19 @@ from ..formats.files.destination import new_file
 from ..formats.output import check_derived
 from ..options import FilePath, Kind, Reading
 from ..phylogeny.api import overview
+from .corrections import next_commands
 from .payload import payload
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = ("data", "parts", "overview", "concepts", "pairs", "review", "search", "app")
+# Each calls `addView`, and the tabs stand in this order.
+_VIEWS = ("overview", "concepts", "pairs", "review", "search")
+_SCRIPTS = (
+    *("data", "folding", "parts", "address", "filter", "words"),
+    *("decisions", "actions", "chooser", "saving", "queue"),
+    *("heatmap", "sets", "why", "disagreements"),
+    *_VIEWS,
+    *("keys", "app"),
+)
 
 
 def write_report(
@@ -30,6 +40,7 @@ def write_report(
     threads: int | None = None,
     progress: bool = False,
     force: bool = False,
+    merge_arguments: Sequence[str] = (),
     **reading: Unpack[Reading],
 ) -> Path:
     """Write one HTML page, which works offline, with cognate sets and their evidence.
@@ -38,6 +49,7 @@ def write_report(
         If it has no sets, they are inferred for the page.
     output: the new file, which is returned. An existing one is replaced only with `force`.
     cognates: the `inferred` or `expert` sets, or a method's; by default, the CognateTable's.
+    merge_arguments: the dataset and its options, for the `iwsa.merge` that the page shows.
     partial, threads, progress, reading: as for `detect`; `partial` prefers a table's COGIDS.
     """
     path = Path(output)
@@ -46,14 +58,15 @@ def write_report(
     study = with_sets(given)
     order, distances, tree = overview(study.wordlist, study.judgements)
     with paused_collector():
-        data = payload(study, order, distances, is_for_the_page=study is not given)
-    page = _page(data["title"], data, tree)
+        data, rows = payload(study, order, distances, is_for_the_page=study is not given)
+    data["commands"] = next_commands(study.source.name, merge_arguments)
+    page = _page(data["title"], data, tree, rows)
     with new_file(path, force) as draft:
         draft.write_text(page, encoding="utf-8", newline="\n")
     return path
 
 
-def _page(title: str, data: dict[str, Any], tree: str) -> str:
+def _page(title: str, data: dict[str, Any], tree: str, rows: str) -> str:
     def read(name: str) -> str:
         return (_FOLDER / name).read_text(encoding="utf-8")
 
@@ -62,6 +75,7 @@ def _page(title: str, data: dict[str, Any], tree: str) -> str:
         title=html.escape(title),
         style=read("page.css"),
         tree=tree,
+        rows=rows,
         # With no `<` in it, nothing that a user wrote can end the element.
         data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
         script=script,

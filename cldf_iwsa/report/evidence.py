@@ -111,3 +111,22 @@ def disagreements(
                     found.append((mean, bool(joins), sorted(few), sorted(many), sets))
     found.sort(key=lambda each: -abs(each[0] - 0.5))
     return [Disagreement(joins, round(mean * 100), a, b, ids) for mean, joins, a, b, ids in found]
+
+
+def expert_sets(
+    entries: Entries, experts: Judgements, comparison: Comparison, disputes: list[Disagreement]
+) -> list[tuple[str, list[int]]]:
+    """Each of the experts' sets that a disagreement names, with all of its entries."""
+    keys = zip(entries.form.tolist(), entries.word.tolist(), strict=True)
+    entry_of: dict[tuple[int, int], int] = {}
+    for entry, (form, word) in enumerate(keys):
+        entry_of.setdefault((form, word), entry)
+        entry_of.setdefault((form, NO_WORD), entry)
+    forms = experts.form.tolist()
+    words = words_of(comparison.wordlist, experts, comparison.words).tolist()
+
+    def entry_in(row: int) -> int:
+        return entry_of.get((forms[row], words[row]), entry_of[forms[row], NO_WORD])
+
+    named = dict.fromkeys(id_ for each in disputes for id_ in each.sets)
+    return [(id_, sorted(set(map(entry_in, experts.rows_of_sets[id_])))) for id_ in named]

@@ -1,79 +1,102 @@
 // Two languages' sound correspondences, and the words that attest one of them.
 
-const pairChoice = { languages: null, least: 2, gaps: false, text: "" };
+const pairLink = ([a, b], [from, to] = []) => address("pair", { first: data.languageIds[a], second: data.languageIds[b], from: data.sounds[from], to: data.sounds[to] });
+
+/** Counted as `attested.py` counts them for the CSV. What an expert has bracketed does not count. */
+function correspondences(first, second) {
+  const found = new Map(), totals = [new Map(), new Map()];
+  let all = 0;
+  for (const members of setMembers()) {
+    const [ours, theirs] = [first, second].map((l) => members.filter((e) => languageOf(e) === l));
+    const seen = new Set();
+    for (const a of ours) for (const b of theirs) {
+      const cells = cellsOf(a), facing = cellsOf(b), asides = [cells, facing].map(bracketed);
+      cells.forEach((position, column) => {
+        const sounds = [soundAt(position), soundAt(facing[column] ?? -1)], key = sounds.join("-");
+        if (key === "0-0" || asides.some((isAside) => isAside[column]) || seen.has(`${key} ${column}`)) return;
+        seen.add(`${key} ${column}`);
+        if (!found.has(key)) found.set(key, { sounds, words: [] });
+        found.get(key).words.push({ entries: [a, b], column });
+        sounds.forEach((sound, side) => totals[side].set(sound, (totals[side].get(sound) ?? 0) + 1));
+        all++;
+      });
+    }
+  }
+  for (const each of found.values()) {
+    const [a, b] = each.sounds;
+    each.score = Math.log((each.words.length * all) / (totals[0].get(a) * totals[1].get(b)));
+  }
+  return [...found.values()].sort((a, b) => b.words.length - a.words.length || b.score - a.score);
+}
 
 /** Neighbours in the tree who share about two thirds of their words have the most to show. */
 function instructivePair() {
   const order = data.languageOrder;
   const pairs = range(1, order.length).map((place) => [order[place - 1], order[place]]);
-  const miss = ([a, b]) => Math.abs(data.shared[a * data.languages.length + b] - 70);
+  const miss = (pair) => Math.abs(shareOf(...pair) - 70);
   return pairs.sort((x, y) => miss(x) - miss(y))[0];
 }
 
-function pairView() {
-  const heading = el("div"), table = el("section", { id: "correspondences" }), words = el("section", { id: "attesting" });
-  let found = [], visible = [], shown = "";
-  const base = () => `#pair/${pairChoice.languages.join("/")}`;
-  const soundName = (index) => (index ? swatch(data.sounds[index], data.classOfType[data.soundOfType.indexOf(index)], 1) : el("span.sound", null, data.sounds[0]));
+function soundName(index) {
+  return index ? swatch(data.sounds[index], data.classOfType[data.soundOfType.indexOf(index)], 1) : el("span.sound", null, data.sounds[0]);
+}
 
-  function listCorrespondences() {
-    const { least, gaps, text, languages } = pairChoice;
-    visible = found.filter(({ sounds, words }) => words.length >= least && (gaps || !sounds.includes(0))
-      && sounds.some((index) => data.sounds[index].normalize("NFD").includes(text.trim().normalize("NFD"))));
-    const header = [...languages.map((language) => data.languages[language]), "Count", "Score", "Example"];
+function pairControls(pair) {
+  const languageChoice = (side) => select(side ? "Second language" : "First language", languageOptions(), pair[side], (value) => {
+    const chosen = pair.with(side, +value);
+    go(pairLink(chosen[0] === chosen[1] ? pair.toReversed() : chosen));
+  });
+  const box = (term, text) => el("label", null,
+    el("input", { type: "checkbox", checked: term in place.terms, onchange: ({ target }) => amend({ [term]: target.checked && "yes" }) }), text);
+  return el("div.controls", null, languageChoice(0), languageChoice(1), termField("sound", "Sound"),
+    box("once", " attested only once"), box("gaps", ` with ${data.sounds[0]}`));
+}
+
+function attestingWords(pair, { sounds, words }) {
+  return [
+    el("h3", null, parted(sounds.map((index, side) => [data.languages[pair[side]], " ", soundName(index)]), " : ")),
+    list(["Concept", ...pair.map((language) => data.languages[language])], words, ({ entries, column }) => {
+      const rows = entries.map(cellsOf), columns = usedColumns(rows);
+      return item(wordLink(entries[0]), [conceptName(entries[0]), ...rows.map((cells, side) => {
+        const aligned = alignedSounds(cells, columns);
+        aligned[columns.indexOf(column)].classList.add("marked");
+        return el("a.word", { href: wordLink(entries[side]) }, aligned);
+      })]);
+    }),
+  ];
+}
+
+addView("pair", "Correspondences", () => {
+  const heading = el("div"), table = el("section", { id: "correspondences" }), words = el("section.pane", { id: "attesting" });
+  let found = [], visible = [];
+  const showPair = onChange((pair) => {
+    found = correspondences(...pair);
+    fill(heading, pairControls(pair), el("p", null, describeShare(...pair)));
+  });
+  const showTable = onChange((pair, typed, withSingle, withGaps) => {
+    const matches = data.sounds.map((name) => (typed ? matchSound(name, typed) : EXACT));
+    const match = ({ sounds }) => Math.min(...sounds.map((index) => matches[index]));
+    visible = found.filter((each) => (withSingle || each.words.length > 1) && (withGaps || !each.sounds.includes(0)) && match(each) < NO_MATCH)
+      .sort((a, b) => match(a) - match(b));
     fill(table,
       el("p.soft", null, `${number(visible.length)} of ${count(found.length, "correspondence")}. The score is the log of how much more often than by chance the two sounds meet.`),
-      list(header, visible, (each) => item(`${base()}/${each.key}`, [
+      list([...pair.map((language) => data.languages[language]), "Count", "Score", "Example"], visible, (each) => item(pairLink(pair, each.sounds), [
         ...each.sounds.map((index) => el("span", null, soundName(index))), each.words.length, each.score.toFixed(2),
         el("span.ipa", null, each.words[0].entries.map((entry) => spell(cellsOf(entry))).join(" : ")),
       ]), 400));
-  }
-
-  function attest(chosen) {
-    if (!chosen) return fill(words);
-    markCurrent(table, `${base()}/${chosen.key}`);
-    return fill(words,
-      el("h3", null, chosen.sounds.map((index, side) => [side > 0 && " : ", data.languages[pairChoice.languages[side]], " ", soundName(index)])),
-      list(["Concept", ...pairChoice.languages.map((language) => data.languages[language])], chosen.words, ({ entries, column }) => {
-        const rows = entries.map(cellsOf);
-        const columns = range(0, rows[0].length).filter((each) => rows.some((cells) => cells[each] >= 0));
-        return el("tr", null, el("td", null, link(wordLink(entries[0]), conceptName(entries[0]))),
-          rows.map((cells) => el("td", null, el("span.word", null, columns.map((each) => {
-            const node = sound(cells[each] ?? -1);
-            node.classList.toggle("marked", each === column);
-            return node;
-          })))));
-      }));
-  }
-
-  function controls() {
-    const choose = (name, read) => ({ target }) => {
-      pairChoice[name] = read(target);
-      listCorrespondences();
-      attest(visible[0]);
-    };
-    const languageChoice = (side) => select(side ? "Second language" : "First language", languageOptions(), pairChoice.languages[side], (value) => {
-      const pair = pairChoice.languages.with(side, +value);
-      go(`#pair/${(pair[0] === pair[1] ? pairChoice.languages.toReversed() : pair).join("/")}`);
-    });
-    return el("div.controls", null, languageChoice(0), languageChoice(1),
-      el("input", { type: "search", size: 8, placeholder: "Sound", "aria-label": "Sound", value: pairChoice.text, oninput: choose("text", (box) => box.value) }),
-      el("label", null, el("input", { type: "checkbox", checked: pairChoice.least === 1, onchange: choose("least", (box) => (box.checked ? 1 : 2)) }), " attested only once"),
-      el("label", null, el("input", { type: "checkbox", checked: pairChoice.gaps, onchange: choose("gaps", (box) => box.checked) }), ` with ${data.sounds[0]}`));
-  }
-
+  });
   return {
     node: el("div.sheet", null, el("h2", null, "Sound correspondences"), heading, el("div.pair", null, table, words)),
-    show(first, second, key) {
-      const isPair = first in data.languages && second in data.languages && first !== second;
-      pairChoice.languages = isPair ? [+first, +second] : pairChoice.languages ?? instructivePair();
-      if (shown !== base()) {
-        shown = base();
-        found = correspondences(...pairChoice.languages);
-        fill(heading, controls(), el("p", null, describeShare(...pairChoice.languages)));
-        listCorrespondences();
-      }
-      attest(found.find((each) => each.key === key) ?? visible[0]);
+    keeps: ["sound", "once", "gaps"],
+    rows: "#correspondences .item",
+    show({ first, second, from, to, sound = "", once, gaps }) {
+      const named = [first, second].map((id) => data.languageIds.indexOf(id));
+      const pair = named.includes(-1) || first === second ? instructivePair() : named;
+      showPair(pair);
+      showTable(pair, sound.trim(), once, gaps);
+      const chosen = visible.find(({ sounds }) => data.sounds[sounds[0]] === from && data.sounds[sounds[1]] === to) ?? visible[0];
+      if (chosen) markCurrent(table, pairLink(pair, chosen.sounds));
+      fill(words, chosen && attestingWords(pair, chosen));
     },
   };
-}
+});

@@ -16,72 +16,61 @@ function fill(node, ...children) {
   return node;
 }
 
+/** As `fill` with elements, but those that stay are not laid out again. */
+function patch(node, children) {
+  const wanted = new Set(children);
+  for (const child of [...node.children]) if (!wanted.has(child)) child.remove();
+  let next = node.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else node.insertBefore(child, next);
+  }
+  return node;
+}
+
+/** A function that calls `update` only if its arguments differ from the last ones. */
+function onChange(update) {
+  let last;
+  return (...values) => {
+    if (last !== (last = JSON.stringify(values))) update(...values);
+  };
+}
+
 const number = (value) => value.toLocaleString("en");
 const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 const soft = (...children) => el("span.soft", null, children);
 const link = (hash, ...children) => el("a", { href: hash }, children);
-const wordLink = (entry) => `#concept/${conceptOf(entry)}/${entry}`;
-const languageName = (entry) => data.languages[languageOf(entry)];
-const conceptName = (entry) => data.concepts[conceptOf(entry)];
-const setName = (entry) => data.sets[data.set[entry]] ?? "unjudged";
-const plainWord = (entry) => el("span.ipa", null, spell(cellsOf(entry)));
-const fold = (text) => text.normalize("NFD").replace(/[\p{M}\p{Lm}\s]/gu, "").toLowerCase();
+const tag = (text, kind = "plain", title = false) => [" ", el(`span.tag.${kind}`, { title }, text)];
+const parted = (items, separator = ", ") => items.map((each, index) => [index > 0 && separator, each]);
 
 function meter(percent) {
   if (percent < 0) return null;
   return el("span.meter", null, el("i", { style: `--share:${percent}%` }), (percent / 100).toFixed(2));
 }
 
-const confidenceMeter = (entry) => meter(data.confidence[entry] / 10);
-
-function tags(entry) {
-  return [
-    data.doubt[entry] > 0 && [" ", el("span.tag.doubt", null, "doubtful")],
-    disputed().has(entry) && [" ", el("span.tag.doubt", null, "≠ experts")],
-  ];
-}
-
-function swatch(text, soundClass, weight, title = false) {
-  const style = `--colour:${data.classes[soundClass][1]};--weight:${weight.toFixed(2)}`;
-  return el("span.sound", { style, title }, text);
-}
-
-function sound(position) {
-  if (position < 0) return el("span.sound.gap", null, "–");
-  const soundClass = data.classOfType[data.segments[position]], information = data.information[position];
-  const [faint, full] = data.shading;
-  const weight = information < 0 ? 0.3 : Math.min(1, Math.max(0, (information - faint) / (full - faint)));
-  const title = data.classes[soundClass][0] + (information < 0 ? "" : `; ${(information / 10).toFixed(1)} nats`);
-  return swatch(textAt(position), soundClass, weight, title);
-}
-
-const colouredWord = (entry) => el("span.word", null, cellsOf(entry).filter((p) => p >= 0).map(sound));
-
-function legend() {
-  return el("div.legend", null,
-    data.classes.map(([name], index) => swatch(name, index, 1)),
-    el("span", null, soft("information:"), ["low", "mid", "high"].map((name, step) => swatch(name, 2, step / 2))));
-}
-
 /** A row that opens `hash` on a click or on Enter, and that j and k step through. */
 function item(hash, cells, attributes) {
-  const open = (event) => event.target.closest("a") || go(hash);
-  const onkeydown = (event) => event.key === "Enter" && open(event);
+  function open(event) {
+    if (!event.target.closest("a, button, input")) go(hash);
+  }
+  function onkeydown(event) {
+    if (event.key === "Enter") open(event);
+  }
   return el("tr.item", { tabindex: 0, "data-hash": hash, onclick: open, onkeydown, ...attributes },
     cells.map((cell) => (cell instanceof HTMLTableCellElement ? cell : el("td", null, cell))));
 }
 
 /** A table that draws its rows a page at a time. */
 function list(header, items, draw, page = 100) {
-  const body = el("tbody"), more = el("button.more", { onclick: extend });
-  function extend() {
-    body.append(...items.slice(body.rows.length, body.rows.length + page).map(draw));
+  const body = el("tbody"), more = el("button.more", { onclick: () => extendTo(body.rows.length + page) });
+  function extendTo(length) {
+    for (const each of items.slice(body.rows.length, length)) body.append(draw(each));
     more.textContent = `Show more (${number(items.length - body.rows.length)} left)`;
     more.hidden = body.rows.length >= items.length;
   }
-  extend();
+  extendTo(page);
   const head = header && el("thead", null, el("tr", null, header.map((name) => el("th", { scope: "col" }, name))));
-  return el("div.scroll", null, el("table.list", null, head, body), more);
+  return Object.assign(el("div.scroll.paged", null, el("table.list", null, head, body), more), { extendTo });
 }
 
 function select(label, options, chosen, choose) {
@@ -89,26 +78,27 @@ function select(label, options, chosen, choose) {
     options.map(([value, text]) => el("option", { value, selected: value === chosen }, text)));
 }
 
-const languageOptions = once(() => [...data.languages.entries()].sort((a, b) => a[1].localeCompare(b[1])));
-
-function languageFilter() {
-  return select("Language", [[-1, "all languages"], ...languageOptions()], filter.language, (value) => {
-    filter.language = +value;
-    render(true);
-  });
-}
-
-function statusFilter() {
-  return select("Status", Object.keys(STATUSES).map((name) => [name, name]), filter.status, (value) => {
-    filter.status = value;
-    render(true);
-  });
+/** A field for one term of the address. */
+function termField(term, label) {
+  const oninput = (event) => amend({ [term]: event.target.value });
+  return el("input", { type: "search", placeholder: label, "aria-label": label, value: place.terms[term] ?? "", oninput });
 }
 
 function markCurrent(container, hash) {
-  container.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const before = container.querySelector("[aria-current]");
   const node = container.querySelector(`[data-hash="${hash}"], [href="${hash}"]`);
+  if (node === before) return node;
+  before?.removeAttribute("aria-current");
   node?.setAttribute("aria-current", "true");
   node?.scrollIntoView({ block: "nearest" });
   return node;
+}
+
+/** A modal dialog, which leaves the page when it is closed. */
+function showDialog(id, title, ...children) {
+  const dialog = el("dialog", { id, "aria-label": title, onclose: () => dialog.remove() },
+    el("h2", null, title), children, el("form", { method: "dialog" }, el("button", null, "Close")));
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
 }

@@ -9,12 +9,13 @@ from .._compute.arrays import Array, factorise
 from ..cognates.study import Study
 from ..correspondences.attested import sounds_of
 from ..data.judgements import Judgements
-from ..data.traces import NO_SEGMENT
 from ..data.wordlist import Wordlist
 from ..pairwise.information import by_segment
 from .colours import CLASSES, sound_class
+from .corrections import correctable
 from .entries import Entries, list_entries
-from .evidence import NEAREST, disagreements, weigh_entries
+from .evidence import NEAREST, disagreements, expert_sets, weigh_entries
+from .labels import concept_labels, labels
 from .methods import methods_text
 
 # Segments fade between these percentiles of the dataset's information content.
@@ -22,8 +23,21 @@ _SHADING = (10, 70)
 _AUTOMATIC, _EXPERT, _UNJUDGED = range(3)
 
 
-def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool) -> dict[str, Any]:
-    """`judged` are the languages with sets, in the order to show, and `distances` are theirs."""
+def concepts_to_review(study: Study) -> list[str]:
+    """The queue, as IDs: first the concepts in which the most judgements are likely to be wrong."""
+    judgements, concepts = study.judgements, study.wordlist.concepts
+    doubts = (1 - np.nan_to_num(judgements.confidence, nan=0.5)) * ~judgements.is_expert
+    errors = np.bincount(study.wordlist.concept[judgements.form], doubts, len(concepts))
+    return [concepts.ids[concept] for concept in np.argsort(-errors, kind="stable").tolist()]
+
+
+def payload(
+    study: Study, judged: Array, distances: Array, is_for_the_page: bool
+) -> tuple[dict[str, Any], str]:
+    """Also the rows of a corrections file, which the page unpacks only to save one.
+
+    `judged` are the languages with sets, in the order to show, and `distances` are theirs.
+    """
     comparison, judgements, source = study.comparison, study.judgements, study.source
     wordlist, workers, options = study.selected, study.workers, study.options
     order = np.append(judged, np.setdiff1d(np.arange(len(wordlist.languages)), judged))
@@ -37,7 +51,11 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
     faint, full = np.nanpercentile(information, _SHADING) * 10
     sounds, sound_of_type = sounds_of(wordlist)
     reasons, reason = _reasons(wordlist, judgements)
+    corrections = correctable(study, entries, is_stored=not is_for_the_page)
+    written = source.forms.cells("form") or [""] * len(wordlist)
+    values = source.forms.cells("value") or written
     arrays = {
+        **corrections.arrays,
         "language": wordlist.language,
         "concept": wordlist.concept,
         "formStarts": wordlist.offsets,
@@ -58,7 +76,8 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
     is_calibrated = comparison.method.gives_probabilities
     similarity = f"the similarity by {options.method}, which is no probability"
     title = source.package.properties.get("dc:title")
-    return {
+    data = {
+        **corrections.data,
         "title": title if title and isinstance(title, str) else source.name,
         "notes": [inferred] * is_for_the_page + source.notes,
         "figures": [
@@ -66,17 +85,23 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
             ("concepts", len(wordlist.concepts)),
             ("forms", len(wordlist)),
             ("cognate sets", len(entries.set_ids)),
-            ("expert judgements", int(judgements.is_expert.sum())),
+            ("expert judgements", len(experts or ()) or int(judgements.is_expert.sum())),
             ("doubtful", int(judgements.doubt.sum())),
             ("forms unjudged", int((reason >= 0).sum())),
         ],
         "methods": methods_text(study),
         "measure": "the probability of being cognate" if is_calibrated else similarity,
-        "languages": list(wordlist.languages.names),
+        "languages": labels(wordlist.languages),
+        "languageIds": list(wordlist.languages.ids),
         "languageOrder": order.tolist(),
-        "concepts": list(wordlist.concepts.names),
+        "concepts": concept_labels(source),
+        "conceptIds": list(wordlist.concepts.ids),
+        "queue": _queue(study),
         "formIds": list(wordlist.form_ids),
-        "written": source.forms.cells("form") or [""] * len(wordlist),
+        "written": written,
+        "values": [value * (value != form) for value, form in zip(values, written, strict=True)],
+        "sharesMorphemes": judgements.is_by_morpheme,
+        "hasTwins": _has_twins(judgements),
         "segmentTypes": list(wordlist.segment_types),
         "sounds": sounds,
         "classes": list(CLASSES.items()),
@@ -86,8 +111,23 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
         "nearestCount": NEAREST,
         "hasExperts": experts is not None,
         "disagreements": [each._asdict() for each in disputes],
-        "arrays": {name: _packed(values) for name, values in arrays.items()},
+        "expertSets": expert_sets(entries, experts, comparison, disputes) if experts else [],
+        "arrays": {name: _packed(each) for name, each in arrays.items()},
     }
+    return data, corrections.rows
+
+
+def _queue(study: Study) -> list[int]:
+    wordlist, judgements = study.wordlist, study.judgements
+    is_open = set(wordlist.concept[judgements.form[~judgements.is_expert]].tolist())
+    concepts = (wordlist.concepts.index(id_, "concept") for id_ in concepts_to_review(study))
+    return [concept for concept in concepts if concept in is_open]
+
+
+def _has_twins(judgements: Judgements) -> bool:
+    """Whether two judgements begin at the same segment, so that only their sets tell them apart."""
+    starts = (part[0] if part else 0 for part in judgements.slice)
+    return len(set(zip(judgements.form.tolist(), starts, strict=True))) < len(judgements)
 
 
 def _entry_arrays(wordlist: Wordlist, judgements: Judgements, entries: Entries) -> dict[str, Array]:
@@ -102,7 +142,7 @@ def _entry_arrays(wordlist: Wordlist, judgements: Judgements, entries: Entries) 
         "status": np.append(status, _UNJUDGED)[entries.row],
         "confidence": np.append(judgements.confidence.clip(0, 1) * 1000, np.nan)[entries.row],
         "doubt": np.append(judgements.doubt, False)[entries.row],
-        "cells": np.where(cells < 0, NO_SEGMENT, cells - form_start),
+        "cells": np.where(cells < 0, cells, cells - form_start),
         "cellStarts": offsets,
     }
 

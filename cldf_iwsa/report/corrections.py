@@ -1,0 +1,95 @@
+"""What the page needs to write a file that `iwsa.merge` takes, and to name the next commands."""
+
+import json
+import re
+import shlex
+import zlib
+from base64 import b64encode
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._compute.arrays import Array
+from ..cognates.study import Study
+from ..data.judgements import UNJUDGED, Judgements
+from ..formats.cldf.corrections import read_notes
+from ..formats.files.escapes import FORMULA_STARTS
+from ..review.edictor import Line, lines_of, loan_marks, set_numbers, sets_header
+from .entries import Entries
+
+NO_UNIT = -1
+_UNSTORED_MORPHEMES = (
+    "These sets of morphemes are not stored, so they cannot be corrected here. "
+    "Run iwsa.cognates with --partial, and make a report of its output."
+)
+
+
+class Correctable(NamedTuple):
+    rows: str  # the export to EDICTOR, column by column, as JSON, deflated, in base 64
+    data: dict[str, Any]
+    arrays: dict[str, Array]
+
+
+def correctable(study: Study, entries: Entries, is_stored: bool) -> Correctable:
+    """Sets that were inferred for the page are new to the dataset, whose rows then have none."""
+    judgements, is_loan = study.judgements, loan_marks(study)
+    stored = judgements if is_stored else Judgements.of()
+    lines = list(lines_of(study.source, stored, is_loan))
+    columns = {name: [line.cells[name] for line in lines] for name in lines[0].cells}
+    text = json.dumps(columns, ensure_ascii=False, separators=(",", ":")).encode()
+    is_read_only = judgements.is_partial and not is_stored
+    units = _units(study, entries, lines, is_stored)
+    numbers = set_numbers(judgements)
+    order = json.dumps([entries.form.tolist(), entries.set.tolist(), entries.set_ids]).encode()
+    data = {
+        "fingerprint": sha256(text + order).hexdigest(),
+        "whyReadOnly": _UNSTORED_MORPHEMES * is_read_only,
+        "setsHeader": sets_header(stored),
+        "formulaStarts": FORMULA_STARTS,
+        "formNotes": {f: note for f, note in enumerate(read_notes(study.source.forms)) if note},
+    }
+    arrays = {
+        "unit": np.full_like(units, NO_UNIT) if is_read_only else units,
+        "setNumber": np.array([numbers[id_] for id_ in entries.set_ids]),
+        "loan": is_loan,
+    }
+    return Correctable(b64encode(zlib.compress(text)).decode(), data, arrays)
+
+
+def _units(study: Study, entries: Entries, lines: Sequence[Line], is_stored: bool) -> Array:
+    """For each entry, which of the set numbers in its form's row is its own, or `NO_UNIT`."""
+    of_row, of_free_part = np.full(len(study.judgements) + 1, NO_UNIT), {}
+    for line in lines:
+        for number, unit in enumerate(line.units):
+            if unit.row is None:
+                of_free_part[unit.form, unit.slice] = number
+            else:
+                of_row[unit.row] = number
+    units = of_row[entries.row]
+    cells, offsets = entries.traces
+    for entry in np.flatnonzero((entries.row == UNJUDGED) | (not is_stored)).tolist():
+        form = int(entries.form[entry])
+        part = cells[offsets[entry] : offsets[entry + 1]] - study.wordlist.offsets[form]
+        whole = of_free_part.get((form, ()), NO_UNIT)
+        units[entry] = of_free_part.get((form, tuple(part.tolist())), whole)
+    return units
+
+
+def next_commands(name: str, arguments: Sequence[str]) -> dict[str, Any]:
+    """The page puts the saved file's name between the two halves of `merge`."""
+    stem = re.sub(r"[^A-Za-z0-9_-]+", "-", name).strip("-")[:60] or "wordlist"
+    dataset, *options = arguments or ["DATASET"]
+    return {
+        "stem": stem,
+        "merge": [
+            shlex.join(["cldfbench", "iwsa.merge", dataset]),
+            shlex.join([*options, "--output", f"{stem}-reviewed"]),
+        ],
+        "extend": [
+            f"cldfbench iwsa.cognates {stem}-reviewed --extend --output {stem}-extended",
+            f"cldfbench iwsa.report {stem}-extended",
+        ],
+        "namesDataset": bool(arguments),
+    }
