@@ -59,6 +59,18 @@ class Page:
     def open(self, path, place=""):
         self.browser.get("about:blank")
         self.browser.get(Path(path).resolve().as_uri() + place)
+        return self._started()
+
+    def reset(self):
+        self.run("if (location.protocol === 'file:') localStorage.clear()")
+        self.browser.get("about:blank")
+        for each in (self.errors, self.prompts):
+            each.clear()
+        for download in self.downloads.iterdir():
+            download.unlink()
+
+    def _started(self):
+        self.wait(lambda: self.errors or self.texts("footer > *"))
         return self
 
     def run(self, script, *arguments):
@@ -76,7 +88,7 @@ class Page:
 
     def reload(self):
         self.settle().browser.refresh()
-        return self
+        return self._started()
 
     def back(self):
         self.browser.back()

@@ -1,4 +1,4 @@
-"""The report, as Chromium shows it, and the tables that give its evidence as CSV."""
+"""The report, as browsers show it, and the tables that give its evidence as CSV."""
 
 import csv
 import math
@@ -8,56 +8,11 @@ from pathlib import Path
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from cldf_iwsa import detect
-from cldf_iwsa.report.api import write_report
-
-from . import browser as browsers
 from .datasets import checksums, example_rows, write_cldf
-from .test_export_tools import require
+
+pytest_plugins = ["tests.reports"]
 
 HOSTILE = "hand </script><img src=x onerror=alert(1)> $data"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    require(browsers.is_installed(), "chromium or chromium-driver")
-    with browsers.chromium() as started:
-        yield started
-
-
-class Page:
-    def __init__(self, browser):
-        self.browser = browser
-
-    def open(self, path, place=""):
-        self.browser.get("about:blank")
-        self.browser.get(Path(path).resolve().as_uri() + place)
-        return self
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.innerText)"
-        return self.browser.execute_script(script, selector)
-
-    def rows(self, selector):
-        return [[cell.strip() for cell in text.split("\t")] for text in self.texts(selector)]
-
-    def press(self, *keys):
-        ActionChains(self.browser).send_keys(*keys).perform()
-
-
-@pytest.fixture
-def page(browser):
-    yield Page(browser)
-    assert browser.get_log("browser") == []
-
-
-@pytest.fixture(scope="module")
-def ours(tmp_path_factory):
-    """Our sets for the example, and the folder with them and their report."""
-    folder = tmp_path_factory.mktemp("report")
-    result = detect("example")
-    write_report(result.write(folder / "sets"), folder / "report.html")
-    return result, folder
 
 
 def read_csv(path):
@@ -71,7 +26,8 @@ def test_the_overview_has_coverage_a_heat_map_a_tree_and_methods(page, ours):
     assert page.texts(".figures b")[:4] == ["6", "30", "180", str(len(result.sets))]
     assert len(page.texts(".tree svg")) == 1
     assert "method calibrated and UPGMA" in page.texts("#methods")[0]
-    page.browser.find_element("css selector", "canvas").click()
+    canvas = page.find("canvas")
+    ActionChains(page.browser).move_to_element_with_offset(canvas, -100, 0).click().perform()
     assert page.texts("h2")[0] == "Sound correspondences"
 
 
@@ -93,14 +49,8 @@ def test_a_word_shows_the_probabilities_of_its_nearest_words(page, ours):
     assert rival == pytest.approx(max(means), abs=0.0051)
 
 
-def test_keys_walk_the_queue_the_concepts_and_the_search(page, ours):
-    result, folder = ours
-    page.open(folder / "report.html").press("4")
-    queue = page.rows("#queue .item")
-    least = sorted(result.confidence.values())[:100]
-    assert [float(row[0]) for row in queue] == pytest.approx(least, abs=0.0051)
-    page.press("n", "n")
-    assert page.texts(".why h2") == [f"{queue[1][2]} ‘{queue[1][1]}’"]
+def test_keys_walk_the_concepts_and_the_search(page, ours):
+    page.open(ours[1] / "report.html")
     page.press("/", "german FUS", Keys.ENTER, Keys.ENTER)
     assert page.texts(".why h2") == ["German ‘foot’"]
     page.press("[")
@@ -110,7 +60,7 @@ def test_keys_walk_the_queue_the_concepts_and_the_search(page, ours):
 def test_the_page_and_the_csv_count_the_same_correspondences(page, ours, iwsa):
     _, folder = ours
     iwsa("export", folder / "sets", "--format", "correspondences", "--output", "c.csv")
-    page.open(folder / "report.html", "#pair/0/1")
+    page.open(folder / "report.html", "#pair?first=English&second=German")
     for box in page.browser.find_elements("css selector", "[type=checkbox]"):
         box.click()
     shown = {(a, b): (n, float(score)) for a, b, n, score, _ in page.rows("#correspondences .item")}
@@ -156,7 +106,7 @@ def test_a_suffix_fades_and_morphemes_have_their_own_sets(page, iwsa):
 
     iwsa("cognates", "in", "--partial", "--output", "parts")
     assert iwsa("report", "parts", "--output", "parts.html").status == 0
-    page.open("parts.html", "#concept/0")
+    page.open("parts.html", "#concept")
     assert page.texts(".sets .rest").count("+mən") == 6
     assert len(page.texts(".sets .item")) == 12
 
@@ -179,7 +129,7 @@ def test_users_text_stays_text_in_the_page(page, iwsa):
     for key in "1342":
         page.press(key, "j")
         assert page.texts("img") == [] and "Dutch" not in page.texts("b")
-    assert page.texts(".index a")[:2] == [HOSTILE, "=two"]
+    assert page.texts(".index .name")[:2] == [HOSTILE, "=two"]
 
 
 @pytest.mark.parametrize("format", ["correspondences", "information", "edictor"])

@@ -4,6 +4,9 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
+
+from selenium.webdriver import Keys
 
 from cldf_iwsa import export
 from cldf_iwsa.report.api import write_report
@@ -12,6 +15,14 @@ from tests import browser
 
 from ..common import CLDFBENCH, process, seconds
 from . import Case, Row
+
+_CONCEPTS = 5  # from the head of the queue
+# Move, undo, new set, undo, join, loan, and confirm the concept.
+_DECISIONS = ("m" + Keys.ENTER, "u", "s", "u", "J" + Keys.ENTER, "l", "C")
+# A timer that is set in an animation frame fires when that frame has been drawn.
+_NEXT_FRAME = "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now())))"
+_TIME_KEYS = """addEventListener("keydown", ({ timeStamp }) => requestAnimationFrame(() =>
+    setTimeout(() => (window.untilDrawn = performance.now() - timeStamp))), true)"""
 
 
 def rows(case: Case) -> Iterator[Row]:
@@ -22,8 +33,8 @@ def rows(case: Case) -> Iterator[Row]:
         name = f"report of {page.stat().st_size / 1e6:.1f} MB"
         yield Row(name, "command", whole.seconds, None, whole.peak_mb)
         yield Row(name, "Python", in_process)
-        if browser.is_installed():
-            yield Row("report, until its overview is drawn", "Chromium", _opening_seconds(page))
+        for program in filter(browser.is_installed, browser.PROGRAMS):
+            yield from _in_browser(program, page)
         for format in ("correspondences", "information", "edictor"):
             options = ("--format", format, "--output", "out")
             whole = process(CLDFBENCH, "iwsa.export", case.judged, *options)
@@ -34,9 +45,19 @@ def rows(case: Case) -> Iterator[Row]:
         yield Row("merge", "Python", seconds(partial(merge, case.judged, edited)))
 
 
-def _opening_seconds(page: Path) -> float:
-    with browser.chromium() as chromium:
-        chromium.get(page.as_uri())
-        chromium.find_element("css selector", "canvas")
-        after_a_frame = "requestAnimationFrame(() => arguments[0](performance.now()))"
-        return chromium.execute_async_script(after_a_frame) / 1000
+def _in_browser(program: str, path: Path) -> Iterator[Row]:
+    with browser.start(program, path.parent) as started:
+        page, name = browser.Page(started, path.parent), program.capitalize()
+        opening = [page.open(path).browser.execute_async_script(_NEXT_FRAME) for _ in range(3)]
+        yield Row("report, until its overview is drawn", name, median(opening) / 1000)
+        page.run(_TIME_KEYS)
+        times = []
+        for _ in range(_CONCEPTS):
+            page.press("n").settle()
+            for keys in _DECISIONS:
+                for key in keys:
+                    page.press(key).settle()
+                times.append(page.run("return window.untilDrawn") / 1000)
+        assert not page.errors and "Confirmed" in page.text("#message")
+        yield Row("a decision, until it is drawn: the median", name, median(times))
+        yield Row("a decision, until it is drawn: the slowest", name, max(times))

@@ -15,7 +15,9 @@ const isWholeSet = (entries) => entries.every((entry) => setOf(entry) === setOf(
 
 function move(entries, to) {
   ticked.clear();
-  decide({ text: `Moved ${describeAll(entries)} to ${nameOfSet(to)}`, at: entries[0], move: entries, to });
+  const vouched = [...new Set([...entries.map(setOf), to])].filter((set) => canConfirm(set) && membersOf(set).some((each) => !entries.includes(each)));
+  const also = vouched.length ? `, which vouches for ${vouched.map(nameOfSet).join(" and ")}` : "";
+  decide({ text: `Moved ${describeAll(entries)} to ${nameOfSet(to)}${also}`, at: entries[0], move: entries, to });
 }
 
 function join(entry, other) {

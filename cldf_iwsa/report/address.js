@@ -48,6 +48,7 @@ function openView(name) {
 
 function render(hash = address(place.name, place.terms), anew = false) {
   const { name, terms } = parse(hash);
+  document.querySelector("dialog")?.remove(); // What it offers may no longer hold.
   const field = document.activeElement.matches("main select") && document.activeElement.ariaLabel;
   anew ||= name !== place.name || terms.language !== place.terms.language || terms.status !== place.terms.status;
   Object.assign(place, { name, terms });

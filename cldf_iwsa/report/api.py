@@ -1,13 +1,12 @@
 """One self-contained page that shows a dataset's cognate sets with their evidence."""
 
 import html
-import json
 from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 from string import Template
-from typing import Any, Unpack
+from typing import Unpack
 
 from .._compute.parallel import Workers, paused_collector
 from ..cognates.detection import with_sets
@@ -17,7 +16,8 @@ from ..formats.output import check_derived
 from ..options import FilePath, Kind, Reading
 from ..phylogeny.api import overview
 from .corrections import next_commands
-from .payload import payload
+from .packing import packed_arrays, packed_json
+from .payload import Payload, payload
 
 _FOLDER = Path(__file__).parent
 # Each calls `addView`, and the tabs stand in this order.
@@ -58,26 +58,27 @@ def write_report(
     study = with_sets(given)
     order, distances, tree = overview(study.wordlist, study.judgements)
     with paused_collector():
-        data, rows = payload(study, order, distances, is_for_the_page=study is not given)
-    data["commands"] = next_commands(study.source.name, merge_arguments)
-    page = _page(data["title"], data, tree, rows)
+        shown = payload(study, order, distances, is_for_the_page=study is not given)
+    shown.data["commands"] = next_commands(study.source.name, merge_arguments)
+    page = _page(shown, tree)
     with new_file(path, force) as draft:
         draft.write_text(page, encoding="utf-8", newline="\n")
     return path
 
 
-def _page(title: str, data: dict[str, Any], tree: str, rows: str) -> str:
+def _page(shown: Payload, tree: str) -> str:
     def read(name: str) -> str:
         return (_FOLDER / name).read_text(encoding="utf-8")
 
     script = "\n".join(read(f"{name}.js") for name in _SCRIPTS)
+    layout, arrays = packed_arrays(shown.arrays)
     return Template(read("page.html")).substitute(
-        title=html.escape(title),
+        title=html.escape(shown.data["title"]),
         style=read("page.css"),
         tree=tree,
-        rows=rows,
-        # With no `<` in it, nothing that a user wrote can end the element.
-        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+        data=packed_json({**shown.data, "arrays": layout}),
+        arrays=arrays,
+        rows=shown.rows,
         script=script,
         script_hash="sha256-" + b64encode(sha256(script.encode()).digest()).decode(),
     )

@@ -5,7 +5,7 @@ const message = el("span", { id: "message", role: "status" }), progress = el("sp
 const undoButton = keyButton("Undo", "u", undo), saveButton = keyButton("Save corrections", "S", save), saved = el("span", { id: "unsaved" });
 const queueButtons = [keyButton("Previous", "p", previousInQueue), keyButton("Next", "n", nextInQueue)];
 
-const announce = (text) => fill(message, text);
+const announce = (text = "") => Object.assign(message, { textContent: text, title: text });
 const showSearch = () => go(address("search", { for: searchBox.value }), place.name === "search");
 
 function updateHeader() {

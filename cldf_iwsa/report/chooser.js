@@ -19,7 +19,7 @@ function chooseSet(title, entries, sets, choose) {
     const terms = typed.split(/\s+/).map(foldName);
     const isNamed = (set) => lowered(nameOfSet(set)) === lowered(typed.trim());
     const found = ranked.filter((set) => terms.every((term) => texts.get(set).includes(term))).sort((a, b) => isNamed(b) - isNamed(a));
-    fill(options, found.map((set) => el("button", { tabindex: -1, onclick: () => (dialog.close(), choose(set)) },
+    fill(options, found.map((set) => el("button", { tabindex: -1, onclick: () => (close(), choose(set)) },
       el("b", null, nameOfSet(set)), el("span", null, someWords(membersOf(set), 5)))));
     if (found.length) highlight(options.firstChild);
     else fill(options, el("p.soft", null, "No set matches."));
@@ -38,7 +38,7 @@ function chooseSet(title, entries, sets, choose) {
     event.preventDefault();
   }
   const label = "Find a set by a word, a language or its ID";
-  const dialog = showDialog("chooser", title,
+  const close = showDialog("chooser", title,
     el("input", { type: "text", placeholder: label, "aria-label": label, oninput: (event) => offer(event.target.value), onkeydown }),
     options, el("p.soft", null, "All words of both sets then count as your judgements."));
   offer("");

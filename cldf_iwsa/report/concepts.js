@@ -51,7 +51,7 @@ function withoutWord({ id, word }) {
 addView("concept", "Concepts", () => {
   const index = conceptIndex(), heading = el("div.heading"), middle = el("section.sets.pane");
   const why = el("aside.why.pane", { "aria-label": "Why the word is here" });
-  let sets, chosen;
+  let sets, chosen, row;
   const showConcept = onChange((concept) => {
     ticked.clear();
     sets = conceptSets(concept);
@@ -62,6 +62,7 @@ addView("concept", "Concepts", () => {
     fill(heading, conceptHeading(concept, sets.shown()));
   }
   const updateSets = onChange(drawSets);
+  const followWord = onChange(() => row?.scrollIntoView({ block: "nearest" }));
   const showWord = onChange(() => fill(why, chosen === undefined ? withoutWord(place.terms) : explanation(chosen)));
   return {
     node: el("div.panes", null, index.node, middle, why),
@@ -78,7 +79,8 @@ addView("concept", "Concepts", () => {
       // The note must not be replaced under the hands of its writer.
       if (document.activeElement.id === "note" && chosen === before) return;
       showWord(terms.id, terms.word, chosen, decided.version, ticked.size);
-      const row = markCurrent(middle, chosen === undefined ? "#none" : wordLink(chosen));
+      row = markCurrent(middle, chosen === undefined ? "#none" : wordLink(chosen));
+      followWord(chosen, setOf(chosen));
       if (!document.activeElement.matches("input[type=search], select")) row?.focus({ preventScroll: true });
     },
   };

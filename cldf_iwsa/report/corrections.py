@@ -3,8 +3,6 @@
 import json
 import re
 import shlex
-import zlib
-from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -18,6 +16,7 @@ from ..formats.cldf.corrections import read_notes
 from ..formats.files.escapes import FORMULA_STARTS
 from ..review.edictor import Line, lines_of, loan_marks, set_numbers, sets_header
 from .entries import Entries
+from .packing import packed_json
 
 NO_UNIT = -1
 _UNSTORED_MORPHEMES = (
@@ -27,7 +26,7 @@ _UNSTORED_MORPHEMES = (
 
 
 class Correctable(NamedTuple):
-    rows: str  # the export to EDICTOR, column by column, as JSON, deflated, in base 64
+    rows: str  # the export to EDICTOR, column by column, packed
     data: dict[str, Any]
     arrays: dict[str, Array]
 
@@ -38,13 +37,12 @@ def correctable(study: Study, entries: Entries, is_stored: bool) -> Correctable:
     stored = judgements if is_stored else Judgements.of()
     lines = list(lines_of(study.source, stored, is_loan))
     columns = {name: [line.cells[name] for line in lines] for name in lines[0].cells}
-    text = json.dumps(columns, ensure_ascii=False, separators=(",", ":")).encode()
     is_read_only = judgements.is_partial and not is_stored
     units = _units(study, entries, lines, is_stored)
     numbers = set_numbers(judgements)
-    order = json.dumps([entries.form.tolist(), entries.set.tolist(), entries.set_ids]).encode()
+    identity = json.dumps([columns, entries.form.tolist(), entries.set.tolist(), entries.set_ids])
     data = {
-        "fingerprint": sha256(text + order).hexdigest(),
+        "fingerprint": sha256(identity.encode()).hexdigest(),
         "whyReadOnly": _UNSTORED_MORPHEMES * is_read_only,
         "setsHeader": sets_header(stored),
         "formulaStarts": FORMULA_STARTS,
@@ -55,7 +53,7 @@ def correctable(study: Study, entries: Entries, is_stored: bool) -> Correctable:
         "setNumber": np.array([numbers[id_] for id_ in entries.set_ids]),
         "loan": is_loan,
     }
-    return Correctable(b64encode(zlib.compress(text)).decode(), data, arrays)
+    return Correctable(packed_json(columns), data, arrays)
 
 
 def _units(study: Study, entries: Entries, lines: Sequence[Line], is_stored: bool) -> Array:

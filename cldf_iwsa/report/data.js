@@ -1,18 +1,21 @@
 // The dataset, as `payload.py` packs it. An entry is a judgement, or a word that has none.
-"use strict";
 
 const ARRAYS = { int8: Int8Array, int16: Int16Array, int32: Int32Array };
 const AUTOMATIC = 0, EXPERT = 1, UNJUDGED = 2;
 const OPENS = -2, CLOSES = -3; // the brackets that experts put round what cannot be aligned
 
-function bytesOf(base64) {
-  const binary = atob(base64), bytes = new Uint8Array(binary.length);
+function unpacked(id) {
+  const binary = atob(document.getElementById(id).textContent), bytes = new Uint8Array(binary.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate")));
 }
 
-const data = JSON.parse(document.getElementById("data").textContent);
-for (const [name, [type, text]] of Object.entries(data.arrays)) data[name] = new ARRAYS[type](bytesOf(text).buffer);
+const [data, buffer] = await Promise.all([unpacked("data").json(), unpacked("arrays").arrayBuffer()]);
+let offset = 0;
+for (const [name, [type, length]] of Object.entries(data.arrays)) {
+  data[name] = new ARRAYS[type](buffer, offset, length);
+  offset += data[name].byteLength;
+}
 
 const range = (start, stop) => Array.from({ length: stop - start }, (_, i) => start + i);
 function once(make) {

@@ -60,12 +60,12 @@ function leaveField(event) {
 
 function onKey(event) {
   // On many keyboards a bracket needs AltGr, which counts as Ctrl and Alt together.
-  if (event.metaKey || event.ctrlKey !== event.altKey || event.isComposing || event.target.closest("dialog")) return;
+  if (event.metaKey || event.ctrlKey !== event.altKey || event.isComposing || document.querySelector(":popover-open")) return;
   if (event.target.matches("input[type=search], textarea, select")) return leaveField(event);
   // Caps Lock must not turn `c` for a set into `C` for its whole concept.
   const key = /^[A-Za-z]$/.test(event.key) ? event.key[event.shiftKey ? "toUpperCase" : "toLowerCase"]() : event.key;
   const run = RUN_OF_KEY.get(key);
-  if (!run || document.querySelector("dialog[open]")) return;
+  if (!run) return;
   event.preventDefault();
   if (!event.repeat || "jk".includes(key)) run();
 }

@@ -94,11 +94,14 @@ function markCurrent(container, hash) {
   return node;
 }
 
-/** A modal dialog, which leaves the page when it is closed. */
+/** A dialog that Esc or a click beside it closes. A modal one would have the whole page styled again. */
 function showDialog(id, title, ...children) {
-  const dialog = el("dialog", { id, "aria-label": title, onclose: () => dialog.remove() },
-    el("h2", null, title), children, el("form", { method: "dialog" }, el("button", null, "Close")));
+  const focused = document.activeElement, close = () => (dialog.remove(), focused.focus({ preventScroll: true }));
+  const dialog = el("dialog", { id, popover: "auto", tabindex: -1, "aria-label": title },
+    el("h2", null, title), children, el("button", { onclick: close }, "Close"));
+  dialog.addEventListener("toggle", ({ newState }) => newState === "closed" && dialog.remove());
   document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
+  dialog.showPopover();
+  (dialog.querySelector("input") ?? dialog).focus();
+  return close;
 }

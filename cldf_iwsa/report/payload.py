@@ -1,7 +1,6 @@
-"""All that the page shows, as the JSON that `data.js` unpacks."""
+"""All that the page shows, which `data.js` reads."""
 
-from base64 import b64encode
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +22,12 @@ _SHADING = (10, 70)
 _AUTOMATIC, _EXPERT, _UNJUDGED = range(3)
 
 
+class Payload(NamedTuple):
+    data: dict[str, Any]
+    arrays: dict[str, Array]  # They join `data` in the page, as whole numbers.
+    rows: str  # of a corrections file, packed. The page unpacks them only to save one.
+
+
 def concepts_to_review(study: Study) -> list[str]:
     """The queue, as IDs: first the concepts in which the most judgements are likely to be wrong."""
     judgements, concepts = study.judgements, study.wordlist.concepts
@@ -31,13 +36,8 @@ def concepts_to_review(study: Study) -> list[str]:
     return [concepts.ids[concept] for concept in np.argsort(-errors, kind="stable").tolist()]
 
 
-def payload(
-    study: Study, judged: Array, distances: Array, is_for_the_page: bool
-) -> tuple[dict[str, Any], str]:
-    """Also the rows of a corrections file, which the page unpacks only to save one.
-
-    `judged` are the languages with sets, in the order to show, and `distances` are theirs.
-    """
+def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool) -> Payload:
+    """`judged` are the languages with sets, in the order to show, and `distances` are theirs."""
     comparison, judgements, source = study.comparison, study.judgements, study.source
     wordlist, workers, options = study.selected, study.workers, study.options
     order = np.append(judged, np.setdiff1d(np.arange(len(wordlist.languages)), judged))
@@ -112,9 +112,8 @@ def payload(
         "hasExperts": experts is not None,
         "disagreements": [each._asdict() for each in disputes],
         "expertSets": expert_sets(entries, experts, comparison, disputes) if experts else [],
-        "arrays": {name: _packed(each) for name, each in arrays.items()},
     }
-    return data, corrections.rows
+    return Payload(data, arrays, corrections.rows)
 
 
 def _queue(study: Study) -> list[int]:
@@ -155,10 +154,3 @@ def _reasons(wordlist: Wordlist, judgements: Judgements) -> tuple[list[str], Arr
         wordlist.unjudged.get(form, "the dataset has no judgement") for form in left.tolist()
     )
     return reasons, reason
-
-
-def _packed(values: Array) -> tuple[str, str]:
-    """Rounded to the narrowest integers that hold them, with -1 for NaN."""
-    whole = np.nan_to_num(values.astype(float), nan=-1).round()
-    kind = np.min_scalar_type(-int(whole.max(initial=0)) - 1)
-    return kind.name, b64encode(whole.astype(kind.newbyteorder("<")).tobytes()).decode()

@@ -1,10 +1,7 @@
 // The corrections file. Python wrote its rows; only the cells that were decided are filled in here.
 
 /** Each column of the export to EDICTOR, with a cell for every form. */
-const exportedColumns = once(() => {
-  const packed = new Blob([bytesOf(document.getElementById("rows").textContent)]);
-  return new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).json();
-});
+const exportedColumns = once(() => unpacked("rows").json());
 
 /** A spreadsheet must not take it for a formula, nor a reader of TSV lose its quotation marks. */
 function noteCell(note) {
@@ -55,11 +52,14 @@ async function save() {
   showDialog("saved", "Corrections saved", nextSteps());
 }
 
+const newJudgements = () => [...decided.concepts].flatMap(entriesOf).filter((entry) => isDecidable(entry) && !isExpert(entry) && isVouched(setOf(entry))).length;
+
 function nextSteps() {
   const { merge, extend, namesDataset } = data.commands, hasJudgements = decided.members.size + decided.confirmed.size > 0;
   const commands = el("pre", null, [merge.join(` ${journal.savedAs} `), ...(hasJudgements ? extend : [])].join("\n"));
   return [
-    el("p", null, "Among your downloads is ", el("b", null, journal.savedAs), ". It holds all your decisions so far. ",
+    el("p", null, "Among your downloads is ", el("b", null, journal.savedAs), ". It holds all your decisions so far, ",
+      `which make ${count(newJudgements(), "word")} into expert judgements. `,
       "Put it in the folder where this report was made, or send it to whoever made it. Then:"),
     commands,
     !namesDataset && el("p.soft", null, "DATASET is the one that this report shows."),

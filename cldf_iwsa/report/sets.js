@@ -48,6 +48,9 @@ function setHeading(set, members) {
 /** `draw(chosen)` brings `node` up to date, and `shown()` gives the sets in it. */
 function conceptSets(concept) {
   const node = el("div"), sections = new Map(), rows = new Map(), revealed = new Set();
+  const overflow = new ResizeObserver((changes) => {
+    for (const { target } of changes) target.classList.toggle("overflows", target.offsetWidth > target.parentNode.clientWidth);
+  });
   let shown = [];
 
   function row(entry, layout, tagsExperts) {
@@ -70,11 +73,13 @@ function conceptSets(concept) {
   function section(key, heading, members) {
     if (!sections.has(key)) {
       const title = el("h3"), body = el("tbody"), stored = setMembers()[key];
-      const element = el("section.set", null, title, el("div.scroll", null, el("table.aligned", null, body)));
-      sections.set(key, { element, title, body, layout: stored ? layoutOf(stored.filter(isShownHere).map(cellsOf)) : null });
+      const table = el("table.aligned", null, body), element = el("section.set", null, title, el("div.scroll", null, table));
+      const retitle = onChange(() => fill(title, heading ?? setHeading(key, wordsOf(key))));
+      overflow.observe(table);
+      sections.set(key, { element, retitle, body, layout: stored ? layoutOf(stored.filter(isShownHere).map(cellsOf)) : null });
     }
-    const { element, title, body, layout } = sections.get(key), tagsExperts = key === ALONE || !members.every(isExpert);
-    fill(title, heading);
+    const { element, retitle, body, layout } = sections.get(key), tagsExperts = key === ALONE || !members.every(isExpert);
+    retitle(members, isVouched(key), decided.members.has(key));
     // A word that was moved here is aligned only by the merge.
     patch(body, members.map((entry) => row(entry, isMoved(entry) ? null : layout, tagsExperts)));
     return element;
@@ -89,7 +94,7 @@ function conceptSets(concept) {
     const hidden = [...groups.keys()].filter((set) => !revealed.has(set)).length;
     patch(node, [
       hidden > 0 && el("p.soft", null, `The filters hide ${count(hidden, "group")} of words.`),
-      ...shown.filter((set) => !alone.includes(set)).map((set) => section(set, setHeading(set, wordsOf(set)), wordsOf(set))),
+      ...shown.filter((set) => !alone.includes(set)).map((set) => section(set, null, wordsOf(set))),
       alone.length > 0 && section(ALONE, "Each in a set of its own", alone.flatMap(membersOf)),
       groups.has(-1) && revealed.has(-1) && section(-1, "Unjudged", groups.get(-1)),
     ].filter(Boolean));
