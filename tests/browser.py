@@ -99,7 +99,7 @@ class Page:
         return self.settle().run("return location.hash")
 
     def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.innerText)"
+        script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.innerText ?? '')"
         return [text.strip() for text in self.run(script, selector)]
 
     def text(self, selector):

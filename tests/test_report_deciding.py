@@ -100,7 +100,7 @@ def test_what_a_filter_hides_is_not_confirmed(report, iwsa):
 
 
 def test_a_set_shows_its_automatic_words_in_other_concepts(report, iwsa):
-    table = Path("sets/cognates.csv")
+    table = Path("sets/iwsa-cognates.csv")
     table.write_text(table.read_text("utf-8").replace(",foot-1,", ",hand-1,"), "utf-8")
     page = report().press("c")
     shown = page.texts(".vouched th")

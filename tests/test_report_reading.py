@@ -6,6 +6,8 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from cldf_iwsa import detect, export, merge, write_report
+from cldf_iwsa.cognates.study import Study
+from cldf_iwsa.report.payload import concepts_to_review
 
 from .datasets import example_rows, write_cldf
 
@@ -22,8 +24,9 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_the_queue_keeps_its_place_and_shows_it(example):
+def test_the_queue_keeps_its_place_and_shows_it(example, ours):
     queue = [row[1] for row in example.press("4").rows("#queue .item")]
+    assert queue == concepts_to_review(Study.open(ours[1] / "sets"))
     example.press("n", "n", "j", "n")
     assert example.text("#position") == "Queue: 3 of 30"
     assert example.text(".sets h2").startswith(queue[2])
@@ -121,7 +124,7 @@ def test_back_and_reload_give_the_same_list(example):
         return round(top), typed, example.rows("#results .item"), example.texts("option:checked")
 
     example.press("/", "n", Keys.ESCAPE).choose("Status", "automatic").click(".more")
-    row = example.browser.find_elements("css selector", "#results .item")[110]
+    row = example.browser.find_elements("css selector", "#results td:first-child")[110]
     example.run("arguments[0].scrollIntoView({block: 'center'})", row)
     before, text = view(), example.texts("#results .item")[110]
     row.click()

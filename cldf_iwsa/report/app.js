@@ -46,7 +46,7 @@ document.addEventListener("keydown", onKey);
 document.addEventListener("click", followLink);
 for (const type of ["scroll", "click", "focusin"]) main.addEventListener(type, recordSoon, true);
 addEventListener("popstate", arrive);
-addEventListener("storage", () => restore() && render());
+for (const type of ["storage", "focus"]) addEventListener(type, () => restore() && render());
 addEventListener("beforeunload", (event) => hasWorkToLose() && event.preventDefault());
 history.scrollRestoration = "manual";
 arrive();

@@ -14,7 +14,7 @@ from ..cognates.study import Study
 from ..data.judgements import UNJUDGED, Judgements
 from ..formats.cldf.corrections import read_notes
 from ..formats.files.escapes import FORMULA_STARTS
-from ..review.edictor import Line, lines_of, loan_marks, set_numbers, sets_header
+from ..review.edictor import Line, exported_lines, lines_of, loan_marks, set_numbers, sets_header
 from .entries import Entries
 from .packing import packed_json
 
@@ -35,7 +35,7 @@ def correctable(study: Study, entries: Entries, is_stored: bool) -> Correctable:
     """Sets that were inferred for the page are new to the dataset, whose rows then have none."""
     judgements, is_loan = study.judgements, loan_marks(study)
     stored = judgements if is_stored else Judgements.of()
-    lines = list(lines_of(study.source, stored, is_loan))
+    lines = exported_lines(study) if is_stored else list(lines_of(study.source, stored, is_loan))
     columns = {name: [line.cells[name] for line in lines] for name in lines[0].cells}
     is_read_only = judgements.is_partial and not is_stored
     units = _units(study, entries, lines, is_stored)

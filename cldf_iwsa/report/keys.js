@@ -63,7 +63,7 @@ function onKey(event) {
   if (event.metaKey || event.ctrlKey !== event.altKey || event.isComposing || document.querySelector(":popover-open")) return;
   if (event.target.matches("input[type=search], textarea, select")) return leaveField(event);
   // Caps Lock must not turn `c` for a set into `C` for its whole concept.
-  const key = /^[A-Za-z]$/.test(event.key) ? event.key[event.shiftKey ? "toUpperCase" : "toLowerCase"]() : event.key;
+  const key = event.getModifierState("CapsLock") ? event.key[event.shiftKey ? "toUpperCase" : "toLowerCase"]() : event.key;
   const run = RUN_OF_KEY.get(key);
   if (!run) return;
   event.preventDefault();

@@ -9,6 +9,8 @@ from ..cognates.study import Study
 from ..correspondences.attested import sounds_of
 from ..data.judgements import Judgements
 from ..data.wordlist import Wordlist
+from ..formats.files.tables import Table
+from ..formats.names import find_column
 from ..pairwise.information import by_segment
 from .colours import CLASSES, sound_class
 from .corrections import correctable
@@ -53,7 +55,7 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
     reasons, reason = _reasons(wordlist, judgements)
     corrections = correctable(study, entries, is_stored=not is_for_the_page)
     written = source.forms.cells("form") or [""] * len(wordlist)
-    values = source.forms.cells("value") or written
+    values = source.forms.cells("value") or _undeclared_values(source.forms.table) or written
     arrays = {
         **corrections.arrays,
         "language": wordlist.language,
@@ -114,6 +116,11 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
         "expertSets": expert_sets(entries, experts, comparison, disputes) if experts else [],
     }
     return Payload(data, arrays, corrections.rows)
+
+
+def _undeclared_values(table: Table) -> list[str]:
+    header = find_column(table.header, "value")
+    return table.column(header) if header else []
 
 
 def _queue(study: Study) -> list[int]:
