@@ -48,7 +48,8 @@ def _merge_arguments(args: argparse.Namespace) -> list[str]:
         for name, value in {**cli_util.reading(args), "partial": args.partial}.items()
         if value
     ]
-    dataset = _relative(Path(args.dataset)) if os.path.isabs(args.dataset) else args.dataset
+    path = Path(args.dataset)
+    dataset = _relative(path) if path.is_absolute() else args.dataset
     return [f"./{dataset}" if dataset.startswith("-") else dataset, *options]
 
 

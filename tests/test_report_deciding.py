@@ -99,6 +99,17 @@ def test_what_a_filter_hides_is_not_confirmed(report, iwsa):
     assert experts("sets-reviewed") == sets_of("hand", "English German Dutch Swedish")
 
 
+def test_a_correction_first_shows_the_words_that_it_would_vouch_for(report):
+    rows = example_rows()
+    rows += [{**rows[1], "ID": f"more{n}", "Language_ID": f"More{n}"} for n in range(40)]
+    detect(write_cldf("many", rows, judged=False)).write("large")
+    page = report("large")
+    for key, words in (("s", 43), ("m", 45), ("J", 46)):
+        assert len(page.press(key).texts(".bystanders .ipa")) == words
+        assert not page.press(Keys.ESCAPE).texts(".vouched")
+    assert len(page.press("s", Keys.ENTER).texts(".vouched")) == 44
+
+
 def test_a_set_shows_its_automatic_words_in_other_concepts(report, iwsa):
     table = Path("sets/iwsa-cognates.csv")
     table.write_text(table.read_text("utf-8").replace(",foot-1,", ",hand-1,"), "utf-8")
@@ -188,7 +199,8 @@ def test_leaving_warns_only_of_unsaved_decisions(example):
         example.reload().settle()
         return bool(example.prompts)
 
-    assert not example.click(".figures").press("n").prompts and not warns()
+    example.click(".figures").press("n").settle()
+    assert not warns()
     example.click(".sets th").press("c")
     assert warns()
     earlier, _ = example.save()

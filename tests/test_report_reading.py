@@ -89,10 +89,10 @@ def test_a_large_heat_map_keeps_its_names_in_view(page):
     for side in (".rows", ".columns"):
         name = page.find(f"{side} div", last)
         assert page.is_in_view(name) and name.value_of_css_property("font-size") == "11px"
-    mouse, other = ActionChains(page.browser), page.texts(".rows div")[-3]
-    mouse.move_to_element_with_offset(page.find(".columns div", other), 0, 0).perform()
-    down = page.find(".rows div", last).rect["y"] + 6 - page.find(".columns div", other).rect["y"]
-    mouse.move_by_offset(0, int(down) - 65).click().perform()
+    other = page.texts(".rows div")[-3]
+    row, column = page.find(".rows div", last), page.find(".columns div", other)
+    down = row.rect["y"] + 6 - column.rect["y"] - column.rect["height"] / 2
+    ActionChains(page.browser).move_to_element(column).move_by_offset(0, down).click().perform()
     assert page.place == f"#pair?first={last}&second={other}"
 
 

@@ -18,7 +18,7 @@ from . import Case, Row
 
 _CONCEPTS = 5  # from the head of the queue
 # Move, undo, new set, undo, join, loan, and confirm the concept.
-_DECISIONS = ("m" + Keys.ENTER, "u", "s", "u", "J" + Keys.ENTER, "l", "C")
+_DECISIONS = "musuJlC"
 # A timer that is set in an animation frame fires when that frame has been drawn.
 _NEXT_FRAME = "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now())))"
 _TIME_KEYS = """addEventListener("keydown", ({ timeStamp }) => requestAnimationFrame(() =>
@@ -54,9 +54,10 @@ def _in_browser(program: str, path: Path) -> Iterator[Row]:
         times = []
         for _ in range(_CONCEPTS):
             page.press("n").settle()
-            for keys in _DECISIONS:
-                for key in keys:
-                    page.press(key).settle()
+            for key in _DECISIONS:
+                page.press(key).settle()
+                if page.texts("dialog"):
+                    page.press(Keys.ENTER).settle()
                 times.append(page.run("return window.untilDrawn") / 1000)
         assert not page.errors and "Confirmed" in page.text("#message")
         yield Row("a decision, until it is drawn: the median", name, median(times))

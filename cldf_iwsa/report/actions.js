@@ -15,8 +15,8 @@ const isWholeSet = (entries) => entries.every((entry) => setOf(entry) === setOf(
 
 function move(entries, to) {
   ticked.clear();
-  const vouched = [...new Set([...entries.map(setOf), to])].filter((set) => canConfirm(set) && membersOf(set).some((each) => !entries.includes(each)));
-  const also = vouched.length ? `, which vouches for ${vouched.map(nameOfSet).join(" and ")}` : "";
+  const others = bystanders([...entries.map(setOf), to], entries).length;
+  const also = others ? `, vouching for ${number(others)} more` : "";
   decide({ text: `Moved ${describeAll(entries)} to ${nameOfSet(to)}${also}`, at: entries[0], move: entries, to });
 }
 
@@ -65,13 +65,13 @@ const WORD_ACTIONS = [
     applies: (entry) => otherSets(entry, toMove(entry)).length > 0,
     run(entry) {
       const entries = toMove(entry);
-      chooseSet(`Move ${describeAll(entries)} to`, entries, otherSets(entry, entries), (set) => move(entries, set));
+      chooseSet(`Move ${describeAll(entries)} to`, entries, entries, otherSets(entry, entries), (set) => move(entries, set));
     },
   },
   {
     key: "s", help: "move it to a new set", label: () => "New set",
     applies: (entry) => toMove(entry).length > 0 && !isWholeSet(toMove(entry)),
-    run: (entry) => move(toMove(entry), decided.nextSet),
+    run: (entry) => moveToNewSet(toMove(entry)),
   },
   {
     key: "x", help: "tick it, to move several words at once",
@@ -80,7 +80,7 @@ const WORD_ACTIONS = [
   {
     key: "J", help: "join its set with another", label: () => "Join sets…",
     applies: (entry) => isDecidable(entry) && setOf(entry) >= 0 && otherSets(entry, [entry]).length > 0,
-    run: (entry) => chooseSet(`Join ${setName(entry)} with`, membersOf(setOf(entry)), otherSets(entry, [entry]), (set) => join(entry, set)),
+    run: (entry) => chooseSet(`Join ${setName(entry)} with`, membersOf(setOf(entry)), [], otherSets(entry, [entry]), (set) => join(entry, set)),
   },
   {
     key: "c", help: "confirm its set, or withdraw that",

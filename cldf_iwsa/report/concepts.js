@@ -69,6 +69,10 @@ addView("concept", "Concepts", () => {
     keeps: ["find"],
     rows: ".sets .item[data-own]",
     shownSets: () => sets.shown(),
+    isOnScreen(entry) {
+      const { top, bottom } = sets.rowOf(entry).getBoundingClientRect();
+      return top >= heading.getBoundingClientRect().bottom && bottom <= middle.getBoundingClientRect().bottom;
+    },
     show(terms) {
       const concept = conceptAt(terms), before = chosen;
       chosen = entryAt(terms);

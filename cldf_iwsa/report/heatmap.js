@@ -1,6 +1,7 @@
 // The languages' shares of cognates. A large map scrolls under its names, beside a small one of the whole.
 
-const NAMES_WIDTH = 130, LEAST_CELL = 12, LEAST_NUMBERED_CELL = 22, WHOLE_SIDE = 220;
+const NAMES_WIDTH = Math.min(130, 16 + 8 * Math.max(...data.languages.map((name) => name.length)));
+const LEAST_CELL = 12, LEAST_NUMBERED_CELL = 22, WHOLE_SIDE = 220;
 const cellSide = Math.max(LEAST_CELL, Math.min(44, Math.floor(440 / data.languages.length)));
 const isMapLarge = cellSide * data.languages.length > 440;
 

@@ -102,6 +102,6 @@ function showDialog(id, title, ...children) {
   dialog.addEventListener("toggle", ({ newState }) => newState === "closed" && dialog.remove());
   document.body.append(dialog);
   dialog.showPopover();
-  (dialog.querySelector("input") ?? dialog).focus();
+  (dialog.querySelector("input, [autofocus]") ?? dialog).focus();
   return close;
 }

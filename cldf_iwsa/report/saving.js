@@ -59,7 +59,7 @@ function nextSteps() {
   const commands = el("pre", null, [merge.join(` ${journal.savedAs} `), ...(hasJudgements ? extend : [])].join("\n"));
   return [
     el("p", null, "Among your downloads is ", el("b", null, journal.savedAs), ". It holds all your decisions so far, ",
-      `which make ${count(newJudgements(), "word")} into expert judgements. `,
+      `with ${count(newJudgements(), "new expert judgement")}. `,
       "Put it in the folder where this report was made, or send it to whoever made it. Then:"),
     commands,
     !namesDataset && el("p.soft", null, "DATASET is the one that this report shows."),

@@ -106,5 +106,5 @@ function conceptSets(concept) {
     return first(set) ?? (first(data.set[membersOf(set)[0]]) ?? data.form.length) + 0.5;
   }
 
-  return { node, draw, shown: () => shown, reveals: (entry) => !revealed.has(setOf(entry)) };
+  return { node, draw, rowOf: (entry) => rows.get(entry).tr, shown: () => shown, reveals: (entry) => !revealed.has(setOf(entry)) };
 }
