@@ -1,7 +1,6 @@
-"""All that the page shows, as the JSON that `data.js` unpacks."""
+"""All that the page shows, which `data.js` reads."""
 
-from base64 import b64encode
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,12 +8,15 @@ from .._compute.arrays import Array, factorise
 from ..cognates.study import Study
 from ..correspondences.attested import sounds_of
 from ..data.judgements import Judgements
-from ..data.traces import NO_SEGMENT
 from ..data.wordlist import Wordlist
+from ..formats.files.tables import Table
+from ..formats.names import find_column
 from ..pairwise.information import by_segment
 from .colours import CLASSES, sound_class
+from .corrections import correctable
 from .entries import Entries, list_entries
-from .evidence import NEAREST, disagreements, weigh_entries
+from .evidence import NEAREST, disagreements, expert_sets, weigh_entries
+from .labels import concept_labels, labels
 from .methods import methods_text
 
 # Segments fade between these percentiles of the dataset's information content.
@@ -22,7 +24,21 @@ _SHADING = (10, 70)
 _AUTOMATIC, _EXPERT, _UNJUDGED = range(3)
 
 
-def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool) -> dict[str, Any]:
+class Payload(NamedTuple):
+    data: dict[str, Any]
+    arrays: dict[str, Array]  # They join `data` in the page, as whole numbers.
+    rows: str  # of a corrections file, packed. The page unpacks them only to save one.
+
+
+def concepts_to_review(study: Study) -> list[str]:
+    """The queue, as IDs: first the concepts in which the most judgements are likely to be wrong."""
+    judgements, concepts = study.judgements, study.wordlist.concepts
+    doubts = (1 - np.nan_to_num(judgements.confidence, nan=0.5)) * ~judgements.is_expert
+    errors = np.bincount(study.wordlist.concept[judgements.form], doubts, len(concepts))
+    return [concepts.ids[concept] for concept in np.argsort(-errors, kind="stable").tolist()]
+
+
+def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool) -> Payload:
     """`judged` are the languages with sets, in the order to show, and `distances` are theirs."""
     comparison, judgements, source = study.comparison, study.judgements, study.source
     wordlist, workers, options = study.selected, study.workers, study.options
@@ -37,7 +53,11 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
     faint, full = np.nanpercentile(information, _SHADING) * 10
     sounds, sound_of_type = sounds_of(wordlist)
     reasons, reason = _reasons(wordlist, judgements)
+    corrections = correctable(study, entries, is_stored=not is_for_the_page)
+    written = source.forms.cells("form") or [""] * len(wordlist)
+    values = source.forms.cells("value") or _undeclared_values(source.forms.table) or written
     arrays = {
+        **corrections.arrays,
         "language": wordlist.language,
         "concept": wordlist.concept,
         "formStarts": wordlist.offsets,
@@ -58,7 +78,8 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
     is_calibrated = comparison.method.gives_probabilities
     similarity = f"the similarity by {options.method}, which is no probability"
     title = source.package.properties.get("dc:title")
-    return {
+    data = {
+        **corrections.data,
         "title": title if title and isinstance(title, str) else source.name,
         "notes": [inferred] * is_for_the_page + source.notes,
         "figures": [
@@ -66,17 +87,23 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
             ("concepts", len(wordlist.concepts)),
             ("forms", len(wordlist)),
             ("cognate sets", len(entries.set_ids)),
-            ("expert judgements", int(judgements.is_expert.sum())),
+            ("expert judgements", len(experts or ()) or int(judgements.is_expert.sum())),
             ("doubtful", int(judgements.doubt.sum())),
             ("forms unjudged", int((reason >= 0).sum())),
         ],
         "methods": methods_text(study),
         "measure": "the probability of being cognate" if is_calibrated else similarity,
-        "languages": list(wordlist.languages.names),
+        "languages": labels(wordlist.languages),
+        "languageIds": list(wordlist.languages.ids),
         "languageOrder": order.tolist(),
-        "concepts": list(wordlist.concepts.names),
+        "concepts": concept_labels(source),
+        "conceptIds": list(wordlist.concepts.ids),
+        "queue": _queue(study),
         "formIds": list(wordlist.form_ids),
-        "written": source.forms.cells("form") or [""] * len(wordlist),
+        "written": written,
+        "values": [value * (value != form) for value, form in zip(values, written, strict=True)],
+        "sharesMorphemes": judgements.is_by_morpheme,
+        "hasTwins": _has_twins(judgements),
         "segmentTypes": list(wordlist.segment_types),
         "sounds": sounds,
         "classes": list(CLASSES.items()),
@@ -86,8 +113,27 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
         "nearestCount": NEAREST,
         "hasExperts": experts is not None,
         "disagreements": [each._asdict() for each in disputes],
-        "arrays": {name: _packed(values) for name, values in arrays.items()},
+        "expertSets": expert_sets(entries, experts, comparison, disputes) if experts else [],
     }
+    return Payload(data, arrays, corrections.rows)
+
+
+def _undeclared_values(table: Table) -> list[str]:
+    header = find_column(table.header, "value")
+    return table.column(header) if header else []
+
+
+def _queue(study: Study) -> list[int]:
+    wordlist, judgements = study.wordlist, study.judgements
+    is_open = set(wordlist.concept[judgements.form[~judgements.is_expert]].tolist())
+    concepts = (wordlist.concepts.index(id_, "concept") for id_ in concepts_to_review(study))
+    return [concept for concept in concepts if concept in is_open]
+
+
+def _has_twins(judgements: Judgements) -> bool:
+    """Whether two judgements begin at the same segment, so that only their sets tell them apart."""
+    starts = (part[0] if part else 0 for part in judgements.slice)
+    return len(set(zip(judgements.form.tolist(), starts, strict=True))) < len(judgements)
 
 
 def _entry_arrays(wordlist: Wordlist, judgements: Judgements, entries: Entries) -> dict[str, Array]:
@@ -102,7 +148,7 @@ def _entry_arrays(wordlist: Wordlist, judgements: Judgements, entries: Entries) 
         "status": np.append(status, _UNJUDGED)[entries.row],
         "confidence": np.append(judgements.confidence.clip(0, 1) * 1000, np.nan)[entries.row],
         "doubt": np.append(judgements.doubt, False)[entries.row],
-        "cells": np.where(cells < 0, NO_SEGMENT, cells - form_start),
+        "cells": np.where(cells < 0, cells, cells - form_start),
         "cellStarts": offsets,
     }
 
@@ -115,10 +161,3 @@ def _reasons(wordlist: Wordlist, judgements: Judgements) -> tuple[list[str], Arr
         wordlist.unjudged.get(form, "the dataset has no judgement") for form in left.tolist()
     )
     return reasons, reason
-
-
-def _packed(values: Array) -> tuple[str, str]:
-    """Rounded to the narrowest integers that hold them, with -1 for NaN."""
-    whole = np.nan_to_num(values.astype(float), nan=-1).round()
-    kind = np.min_scalar_type(-int(whole.max(initial=0)) - 1)
-    return kind.name, b64encode(whole.astype(kind.newbyteorder("<")).tobytes()).decode()
