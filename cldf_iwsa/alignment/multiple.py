@@ -5,6 +5,8 @@ off. Each pair votes for its columns. The words then join the alignment one by o
 it gains most votes, and are taken out and put back until none moves.
 """
 
+from functools import cache
+
 import numpy as np
 
 from .._compute.arrays import Array, offsets_of, ranges
@@ -16,7 +18,8 @@ from .aligner import FIRST, MATCH, SECOND, Aligner, Votes
 from .features import AS_NEIGHBOUR
 
 # How far apart, in a set's order, two words are that vote.
-_STRIDES = np.unique(np.concatenate([np.arange(1, 24), 24 * 1.4 ** np.arange(20)]).astype(np.int64))
+_NEAR = 24
+_STRIDES = np.unique(np.append(np.arange(1, _NEAR), _NEAR * 1.4 ** np.arange(20)).astype(np.int64))
 _CELLS_IN_JOB = 400_000
 _MOST_CELLS_IN_SET = 8_000_000
 _MATCH_WEIGHT = 4.0
@@ -67,6 +70,28 @@ def align_sets(aligner: Aligner, sets: Array, workers: Workers) -> Traces:
     bounds = [*firsts.tolist(), len(sizes)]
     workers.run(align_some, list(zip(bounds, bounds[1:], strict=False)), "Aligning")
     return Traces.in_columns(column_at[ranges(offsets[twin] + 1, lengths)], lengths, widths[sets])
+
+
+def align_one_set(aligner: Aligner) -> Array:
+    """For each position of a few distinct words, of which the first is longest, its column."""
+    sequences = aligner.sequences
+    words, pairs, pair_starts = _all_pairs(len(sequences))
+    offsets = sequences.spelt.offsets
+    column_at = np.zeros(offsets[-1], np.int32)
+    _merge(
+        np.array([0, len(words)]), words, offsets, AS_NEIGHBOUR[sequences.kinds], pair_starts,
+        _STRIDES, *(aligner.votes(pairs) if len(words) > 1 else _NO_VOTES), _MATCH_WEIGHT, _PASSES,
+        column_at, np.zeros(1, np.int32),
+    )  # fmt: skip
+    return column_at
+
+
+@cache
+def _all_pairs(size: int) -> tuple[Array, Pairs, Array]:
+    assert size <= _NEAR
+    words = np.arange(size, dtype=np.int32)
+    first, second = np.triu_indices(size, 1)
+    return words, Pairs(words[first], words[second]), offsets_of(size - 1 - words)
 
 
 @kernel

@@ -90,8 +90,18 @@ class Sequences:
     @cached_property
     def kinds(self) -> Array:
         """For each position of `spelt`, an index into `features.KINDS`."""
-        alphabet, symbols, _ = self.spelt
-        return np.array([describe(symbol).kind for symbol in alphabet], np.uint8)[symbols]
+        return self._symbol_kinds[self.spelt.symbols]
+
+    @cached_property
+    def _symbol_kinds(self) -> Array:
+        return np.array([describe(symbol).kind for symbol in self.spelt.alphabet], np.uint8)
+
+    def respelt(self, symbols: Array, offsets: Array) -> "Sequences":
+        """Other words of one concept in the same alphabet, given as in `Spelt`."""
+        alphabet, words = self.spelt.alphabet, np.arange(len(offsets))
+        others = Sequences(alphabet, symbols[symbols > 0], offsets - words, words[:-1], 0 * words[1:])
+        vars(others).update(spelt=Spelt(alphabet, symbols, offsets), _symbol_kinds=self._symbol_kinds)
+        return others
 
     @cached_property
     def fingerprints(self) -> Array:

@@ -1,6 +1,7 @@
 """Our own aligner: sounds in their contexts, scored by weights learnt from gold alignments."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -77,21 +78,42 @@ def _simplified(sequences: Sequences) -> Sequences:
 class TrainedAligner(Aligner):
     def __init__(self, sequences: Sequences, weights: Weights | None = None) -> None:
         super().__init__(_simplified(sequences))
-        alphabet, symbols, offsets = self.sequences.spelt
-        contexts = np.zeros(len(symbols), np.uint32)
-        lattice.find_contexts(self.sequences.kinds, contexts)
-        self._longest = int(sequences.lengths.max())
+        alphabet = self.sequences.spelt.alphabet
         weights = weights or shipped_weights()
         self.traits = features.trait_matrix(alphabet, weights.names)
         self.letters = np.array([features.describe(symbol).letter for symbol in alphabet])
-        runs, families = np.zeros(len(symbols), np.int64), features.letter_families()[self.letters]
-        lattice.find_runs(symbols, self.sequences.kinds, families, runs)
-        self.words = symbols.view(np.uint32), contexts, runs, offsets
+        self._lay_out()
+        self._lessons: list[tuple[Array, Array]] = []
         self.use(weights)
         sorts = features.letter_groups()[1]
         self._favour(_BOLDNESS * (sorts[:, None] == sorts))
         signs = np.flatnonzero(self.letters == features.OTHER_SIGN)
         self.scores.sound[signs, signs, MATCH] += _SAME_SIGN
+
+    def _lay_out(self) -> None:
+        _, symbols, offsets = self.sequences.spelt
+        contexts = np.zeros(len(symbols), np.uint32)
+        lattice.find_contexts(self.sequences.kinds, contexts)
+        self._longest = int(self.sequences.lengths.max())
+        runs, families = np.zeros(len(symbols), np.int64), features.letter_families()[self.letters]
+        lattice.find_runs(symbols, self.sequences.kinds, families, runs)
+        self.words = symbols.view(np.uint32), contexts, runs, offsets
+
+    def for_sequences(self, sequences: Sequences) -> "TrainedAligner":
+        """An aligner for other words, which has learnt what this one has."""
+        other = TrainedAligner(sequences, self._weights)
+        for lesson in self._lessons:
+            other._take_in(*lesson)
+        return other
+
+    def for_symbols(self, symbols: Array, offsets: Array) -> "TrainedAligner":
+        """The same for words in this one's alphabet, whose tables can then be shared."""
+        self._exponentiated()
+        other = copy(self)
+        vars(other).pop("_selves", None)
+        other.sequences = self.sequences.respelt(symbols, offsets)
+        other._lay_out()
+        return other
 
     def use(self, weights: Weights) -> None:
         """Score by these weights and nothing else."""
@@ -117,7 +139,10 @@ class TrainedAligner(Aligner):
             self.letters[symbols[ranges(offsets[words] + 1, self.sequences.lengths[words])]]
             for words in pairs
         )
-        matches, gaps = letter_bonuses(first, second, self.paths(pairs).moves)
+        self._take_in(*letter_bonuses(first, second, self.paths(pairs).moves))
+
+    def _take_in(self, matches: Array, gaps: Array) -> None:
+        self._lessons.append((matches, gaps))
         self.scores.sound[:, :, 1] += gaps[self.letters, None].astype(np.float32)
         self._favour(matches)
 
@@ -160,14 +185,18 @@ class TrainedAligner(Aligner):
         weights = (1 + np.maximum(distances, 0) / _DISTANCE_SCALE) ** -_DISTRUST
         return Votes(cells, starts, weights.astype(np.float32))
 
-    def expectations(self, pairs: Pairs, starts: Array) -> tuple[Array, Array, Array]:
-        """The votes, each pair's sum over its alignments, and the expected number of each step."""
+    def _exponentiated(self) -> Tables:
         if self._factors is None:
             sound, _, steps, echo = self.scores
             place = self._weights.place_factors
             self._factors = Tables(np.exp(sound), place, np.exp(steps), np.exp(echo))
+        return self._factors
+
+    def expectations(self, pairs: Pairs, starts: Array) -> tuple[Array, Array, Array]:
+        """The votes, each pair's sum over its alignments, and the expected number of each step."""
         found = np.empty((starts[-1], 3), np.float32), np.empty(len(pairs.first)), np.zeros(2)
-        lattice.column_probabilities(*self.words, *self._factors, *pairs, self._longest, *found)
+        factors = self._exponentiated()
+        lattice.column_probabilities(*self.words, *factors, *pairs, self._longest, *found)
         return found
 
     def _sounds_in(self, pairs: Pairs) -> Array:

@@ -41,6 +41,14 @@ class Traces(NamedTuple):
     def widths(self) -> Array:
         return np.diff(self.offsets)
 
+    @property
+    def bracketed(self) -> Array:
+        """For each cell, whether it is a bracket or follows one that its row has not closed."""
+        position, is_bracket = np.arange(len(self.cells)), self.cells <= OPENS
+        last = np.maximum.accumulate(np.where(is_bracket, position, -1))
+        is_own = last >= np.repeat(self.offsets[:-1], self.widths)
+        return is_bracket | is_own & (self.cells[last] == OPENS)
+
     def take(self, rows: Array) -> "Traces":
         widths = self.widths[rows]
         return Traces(self.cells[ranges(self.offsets[rows], widths)], offsets_of(widths))

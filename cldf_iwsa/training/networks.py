@@ -1,4 +1,4 @@
-"""Fitting the calibrated method's small networks, with PyTorch."""
+"""Fitting the small networks, with PyTorch."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 import torch
 from torch import nn
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from .._compute.arrays import Array, offsets_of, ranges
 from ..methods.calibrated.examples import Examples, standardisation
@@ -22,6 +22,7 @@ WEIGHT_DECAY = 0.25
 HABIT_PENALTY, _HABIT_STEP = 0.01, 3
 COLUMN_UNITS, PAIR_UNITS = UNITS, 2 * UNITS
 _LEAST_STEPS = 600
+RANKER_EPOCHS, RANKER_BATCH, RANKER_DECAY = 4, 512, 0.05
 _TYPICAL_COLUMNS = 3.0  # brings sums over columns to the size of the other inputs
 
 
@@ -140,3 +141,29 @@ def fit_pair_network(
     spread = np.pad(pair_inputs.spread, (0, units), constant_values=_TYPICAL_COLUMNS)
     network = Network(_matrix(net[0], mean, spread), _matrix(net[2]), _matrix(net[4]))
     return _matrix(column_layer, column_inputs.mean, column_inputs.spread), network
+
+
+def fit_ranker(features: Array, counts: Array, right: Array, seed: int) -> Network:
+    """A network whose outputs are a softmax's logits. Each example has `counts` of the rows."""
+    order = np.random.default_rng(seed).permutation(len(counts))
+    inputs = _Scaled(features[ranges(offsets_of(counts)[order], counts[order])], ())
+    offsets, targets = offsets_of(counts[order]).tolist(), torch.from_numpy(right[order])
+    is_choice = torch.from_numpy(np.arange(counts.max()) < counts[order, None])
+    batches = max(len(counts) // RANKER_BATCH, 1)
+    with repeatable(seed):
+        net = _perceptron(features.shape[1], PAIR_UNITS)
+        optimiser = torch.optim.AdamW(net.parameters(), weight_decay=RANKER_DECAY, fused=True)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(
+            optimiser, LEARNING_RATE, RANKER_EPOCHS * batches, pct_start=0.15
+        )
+        for _ in range(RANKER_EPOCHS):
+            for batch in torch.randperm(batches).tolist():
+                start, stop = (each * len(counts) // batches for each in (batch, batch + 1))
+                logits = torch.full(is_choice[start:stop].shape, -torch.inf).masked_scatter(
+                    is_choice[start:stop], net(inputs.values[offsets[start] : offsets[stop]])
+                )
+                optimiser.zero_grad()
+                cross_entropy(logits, targets[start:stop]).backward()
+                optimiser.step()
+                schedule.step()
+    return Network(_matrix(net[0], inputs.mean, inputs.spread), _matrix(net[2]), _matrix(net[4]))

@@ -135,9 +135,13 @@ def _describe(component: str, header: Iterable[str]) -> Json:
     return schema.table(_FILES[component], component, columns, references)
 
 
+def credit_in(origin: Json) -> Json:
+    return {key: origin[key] for key in _CREDITS if key in origin}
+
+
 def derived_from(origin: Json, records: Sequence[Json], description: str) -> Json:
     """What a derived dataset says of itself. The wordlist's credit and licence go with its data."""
-    credits = {key: origin[key] for key in _CREDITS if key in origin}
+    credits = credit_in(origin)
     steps = [{key: each[key] for key in each if key != "dc:hasPart"} for each in records]
     derived = {"prov:wasDerivedFrom": [credits]} if credits else {}
     return {**derived, "prov:wasGeneratedBy": [*steps, new_record(description)]}
