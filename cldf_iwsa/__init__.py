@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .cognates.result import Result
     from .compat.lexstat import IWDSC, LexStat
     from .compat.partial import Partial
+    from .correspondences.api import patterns
     from .errors import InputError
     from .exports.api import export
     from .model import Model
@@ -35,6 +36,7 @@ _MODULE_OF = {
     "LexStat": "compat.lexstat",
     "IWDSC": "compat.lexstat",
     "Partial": "compat.partial",
+    "patterns": "correspondences.api",
     "export": "exports.api",
     "tree": "phylogeny.api",
     "merge": "review.merging",

@@ -99,8 +99,12 @@ class Sequences:
     def respelt(self, symbols: Array, offsets: Array) -> "Sequences":
         """Other words of one concept in the same alphabet, given as in `Spelt`."""
         alphabet, words = self.spelt.alphabet, np.arange(len(offsets))
-        others = Sequences(alphabet, symbols[symbols > 0], offsets - words, words[:-1], 0 * words[1:])
-        vars(others).update(spelt=Spelt(alphabet, symbols, offsets), _symbol_kinds=self._symbol_kinds)
+        others = Sequences(
+            alphabet, symbols[symbols > 0], offsets - words, words[:-1], 0 * words[1:]
+        )
+        vars(others).update(
+            spelt=Spelt(alphabet, symbols, offsets), _symbol_kinds=self._symbol_kinds
+        )
         return others
 
     @cached_property

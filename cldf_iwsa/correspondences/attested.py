@@ -9,9 +9,7 @@ from .._compute.arrays import Array, factorise, offsets_of, ranges
 from ..data.judgements import Judgements
 from ..data.traces import Traces
 from ..data.wordlist import Wordlist
-from ..phonetics.sounds import is_boundary, spoken_part
-
-NOTHING = "∅"
+from .sites import SILENT, sounds_of
 
 
 class Attested(NamedTuple):
@@ -26,22 +24,28 @@ class Attested(NamedTuple):
     forms: Array
 
 
-def sounds_of(wordlist: Wordlist) -> tuple[list[str], Array]:
-    """The sounds, `NOTHING` first, and the one that each type of segment stands for."""
-    spoken = ("" if is_boundary(each) else spoken_part(each) for each in wordlist.segment_types)
-    names, sound = factorise([NOTHING, *(name.strip(".") or NOTHING for name in spoken)])
-    return names, sound[1:]
+def heard_sounds(wordlist: Wordlist) -> tuple[list[str], Array]:
+    """As `sounds_of`, but a boundary stands for nothing."""
+    names, sound = sounds_of(wordlist.segment_types)
+    return names, np.where(sound > SILENT, sound, 0)
 
 
-def attested(wordlist: Wordlist, judgements: Judgements, traces: Traces) -> Iterator[Attested]:
-    """Each pair of languages that shares a set. Synonyms in one column attest a pair only once."""
-    names, sound_of_type = sounds_of(wordlist)
+def attested(
+    wordlist: Wordlist, judgements: Judgements, traces: Traces, counts: Array
+) -> Iterator[Attested]:
+    """Each pair of languages that shares a set. Synonyms in one column attest a pair only once.
+
+    `counts` says for each form whether it is evidence. A bracketed column is none.
+    """
+    names, sound_of_type = heard_sounds(wordlist)
     widths = traces.widths
     _, sets = factorise(judgements.cognateset)
     form = np.repeat(judgements.form, widths)
     column = ranges(sets * widths.max(initial=0), widths)
+    is_evidence = counts[form] & ~np.isin(column, column[traces.bracketed])
+    form, column, cells = form[is_evidence], column[is_evidence], traces.cells[is_evidence]
     language = wordlist.language[form].astype(np.int64)
-    sound = np.where(traces.cells >= 0, sound_of_type[wordlist.segments[traces.cells.clip(0)]], 0)
+    sound = np.where(cells >= 0, sound_of_type[wordlist.segments[cells.clip(0)]], 0)
     place = column * len(wordlist.languages) + language
     _, kept = np.unique(place * len(names) + sound, return_index=True)
     form, column, language, sound, place = (a[kept] for a in (form, column, language, sound, place))

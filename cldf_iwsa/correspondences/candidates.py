@@ -274,7 +274,10 @@ def _by_sounds(
     out[INPUT.is_vowel], out[INPUT.is_tone] = own[TRAIT.kind] == VOWEL, own[TRAIT.kind] == TONE
     for witness in range(witnesses.count if side == INNER else 0):
         other = traits[witnesses.cells[witness, place, CELL.sound]]
-        weight, alike = witnesses.weight[witness], resemblance[own[TRAIT.letter], other[TRAIT.letter]]
+        weight, alike = (
+            witnesses.weight[witness],
+            resemblance[own[TRAIT.letter], other[TRAIT.letter]],
+        )
         out[INPUT.same_letter] += weight * (own[TRAIT.letter] == other[TRAIT.letter])
         out[INPUT.same_class] += weight * (own[TRAIT.sound_class] == other[TRAIT.sound_class])
         out[INPUT.same_marks] += weight * (own[TRAIT.marks] == other[TRAIT.marks])
@@ -297,7 +300,9 @@ def _of_slot(
         out[INPUT.gaps] += weight * (sound == 0)
         is_outside = own[CELL.before] == 0 or own[CELL.after] == 0
         out[INPUT.long_gaps] += weight * (sound == 0 and is_outside)
-        out[INPUT.gap_changes] += weight * ((sound == 0) != (cells[witness, earlier, CELL.sound] == 0))
+        out[INPUT.gap_changes] += weight * (
+            (sound == 0) != (cells[witness, earlier, CELL.sound] == 0)
+        )
         out[INPUT.vowels] += weight * (traits[sound, TRAIT.kind] == VOWEL)
         out[INPUT.tones] += weight * (traits[sound, TRAIT.kind] == TONE)
         out[INPUT.unanimity] += weight * (sound == cells[0, place, CELL.sound])

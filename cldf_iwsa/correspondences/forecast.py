@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._compute.arrays import Array, offsets_of, ranges
+from .._compute.arrays import Array, offsets_of
 from ..alignment.api import Word
 from ..alignment.further import FurtherAligner
 from ..alignment.sequences import Sequences
@@ -18,9 +18,9 @@ from ..errors import InputError, count
 from ..methods.calibrated.network import Network
 from ..pairwise.pairs import Pairs
 from ..phonetics.segmentation import segment_ipa
-from .precedents import WITNESSES, Index, index_of, traits_of
+from .precedents import WITNESSES, Index, ask, index_of, traits_of
 from .predictor import Predictor
-from .sites import BOUNDARY, NOTHING, SILENT, Blocks, Sites, sound_name
+from .sites import BOUNDARY, NOTHING, Blocks, Sites, sound_name
 
 LEAST_WORDS = 10
 _KEPT_PREDICTORS = 32
@@ -41,6 +41,7 @@ class Missing(NamedTuple):
     cognateset: str
     predictions: list[Prediction]  # the likeliest first
     matches: list[list[str]]  # for each prediction, the IDs of the language's forms that sound so
+    witnesses: list[int]  # the rows of `study.aligned` that were asked, the most telling first
 
 
 class Forecaster:
@@ -107,7 +108,9 @@ class Forecaster:
             number = number | {sound: n for n, sound in enumerate(unseen, len(sounds))}
             sounds, traits = sounds + unseen, np.vstack([self.index.traits, traits_of(unseen)])
         blocks = _one_set(
-            languages, [[number[sound] for sound in row] for row in rows], self._aligner.columns(rows)
+            languages,
+            [[number[sound] for sound in row] for row in rows],
+            self._aligner.columns(rows),
         )
         return _spelt(next(predictor.words(blocks, np.zeros(1, np.int32), traits)), sounds)
 
@@ -126,24 +129,24 @@ class Forecaster:
             given[language] = _sounds_in(word, name)
         return given
 
-    def missing(self, name: str) -> Iterator[Missing]:
-        """In the order of the dataset's sets."""
-        language, sites, judgements = self.target(name), self.sites, self.study.aligned
-        own = sites.languages[language]
-        id_ = self.study.wordlist.languages.ids[own]
-        is_own = self.study.wordlist.language[judgements.form] == own
-        attested = {judgements.cognateset[row] for row in np.flatnonzero(is_own).tolist()}
-        is_known = self.shared_words[sites.blocks.language] > 0
-        has_witness = np.bincount(sites.set_of_row, is_known) > 0
-        firsts = sites.row[sites.blocks.rows[:-1]].tolist()
-        number = {judgements.cognateset[firsts[n]]: n for n in np.flatnonzero(has_witness).tolist()}
-        names = [each for each in judgements.rows_of_sets if each in number and each not in attested]
-        sets = np.array([number[each] for each in names], np.int32)
-        forms = self._forms_by_sound(own)
-        for set_, words in zip(names, self._predictor(language).words(sites.blocks, sets), strict=True):
+    def missing(self, language: int) -> Iterator[Missing]:
+        """For a target, in the order of the dataset's sets."""
+        sites, wordlist, judgements = self.sites, self.study.wordlist, self.study.aligned
+        own, predictor = sites.languages[language], self._predictor(language)
+        own_rows = np.flatnonzero(wordlist.language[judgements.form] == own).tolist()
+        attested = {judgements.cognateset[row] for row in own_rows}
+        telling = np.flatnonzero(self.shared_words[sites.blocks.language] > 0)
+        rows = zip(sites.row[telling].tolist(), sites.set_of_row[telling].tolist(), strict=True)
+        number = {judgements.cognateset[row]: set_ for row, set_ in rows}
+        names = [id_ for id_ in judgements.rows_of_sets if id_ in number and id_ not in attested]
+        sets = np.array([number[name] for name in names], np.int32)
+        witnesses = ask(sites.blocks, sets, predictor.lessons.target.rating).witnesses
+        forms, found = self._forms_by_sound(own), predictor.words(sites.blocks, sets)
+        for name, words, best in zip(names, found, witnesses, strict=True):
             predictions = _spelt(words, sites.sounds)
             matches = [list(forms.get(_heard(each.segments), ())) for each in predictions]
-            yield Missing(id_, set_, predictions, matches)
+            sources = sites.row[best[best >= 0]].tolist()
+            yield Missing(wordlist.languages.ids[own], name, predictions, matches, sources)
 
     def _forms_by_sound(self, language: int) -> dict[tuple[str, ...], dict[str, None]]:
         """The inherited forms of a language, by their sounds and by those of their morphemes."""

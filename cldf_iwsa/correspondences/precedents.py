@@ -107,7 +107,10 @@ def index_of(sites: Sites) -> Index:
     widths, sets = np.diff(blocks.cells)[rows], sites.set_of_row[rows]
     cells = np.zeros((widths.sum(), len(CELL)), np.int32)
     _describe_rows(blocks, rows, offsets_of(widths), traits, cells)
-    cells[:, CELL.slot], cells[:, CELL.set] = ranges(blocks.slots[sets], widths), sets.repeat(widths)
+    cells[:, CELL.slot], cells[:, CELL.set] = (
+        ranges(blocks.slots[sets], widths),
+        sets.repeat(widths),
+    )
     key = blocks.language[rows].repeat(widths) * np.int64(KEYS) + cells[:, CELL.key]
     cells = cells[np.argsort(key * len(traits) + cells[:, CELL.sound], kind="stable")]
     starts = offsets_of(np.bincount(key, minlength=len(sites.languages) * KEYS))

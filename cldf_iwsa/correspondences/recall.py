@@ -121,7 +121,9 @@ def recall(
     for entry in range(met):
         slot, shared = np.uint64(found.met[entry, 0]), found.shared[found.met[entry, 1]]
         number = np.uint64(found.number[target.answer[slot]])
-        most_score = np.float32(_FULL_MATCH) * (shared + np.float32(_ABSENCE) * (all_weight - shared))
+        most_score = np.float32(_FULL_MATCH) * (
+            shared + np.float32(_ABSENCE) * (all_weight - shared)
+        )
         likeness = found.likeness[slot, 0] / most_score
         broad = (likeness * likeness) * (likeness * likeness)
         found.votes[number, VOTE.broad] += broad

@@ -34,7 +34,7 @@ WRITERS = {
     "distances": Format(matrices.write_distances, (*_SETS, "labels", "distance"), tools.splitstree),
     "graphml": Format(graphml.write_network, (*_FORMS, "threshold"), tools.gephi),
     "edictor": Format(tables.write_edictor),
-    "correspondences": Format(tables.write_correspondences),
+    "correspondences": Format(tables.write_correspondences, ("languages",)),
     "information": Format(tables.write_information),
 }
 

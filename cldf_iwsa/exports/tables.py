@@ -6,10 +6,10 @@ from itertools import pairwise
 from .._compute.arrays import Array
 from .._compute.parallel import paused_collector
 from ..cognates.study import Study
-from ..correspondences.attested import attested, sounds_of
+from ..correspondences.attested import attested, heard_sounds
 from ..data.judgements import Judgements
 from ..data.wordlist import Wordlist
-from ..errors import InputError
+from ..errors import InputError, count
 from ..formats.files.destination import new_file
 from ..formats.files.escapes import as_text
 from ..formats.files.tables import write_rows
@@ -32,9 +32,17 @@ def write_correspondences(job: Job) -> Export:
     from ..cognates.detection import with_sets
 
     header = ("Language_A", "Language_B", "Sound_A", "Sound_B", "Count", "Score", "Examples")
+    wordlist = job.study.wordlist
+    is_chosen = wordlist.languages.chosen(job.coding.languages, "language")
+    if job.coding.languages is not None and is_chosen.sum() < 2:
+        raise InputError("Correspondences are between languages, so name two or more.")
+    study = with_sets(job.study)
+    counts = is_chosen[wordlist.language] & ~study.is_loan
+    loans = int((is_chosen[wordlist.language] & study.is_loan).sum())
     with new_file(job.path, job.force) as draft:
-        write_rows(draft, header, _correspondences(with_sets(job.study)))
-    return Export(job.path)
+        write_rows(draft, header, _correspondences(study, counts))
+    notes = [f"Took no evidence from {count(loans, 'loan')}."] * bool(loans)
+    return Export(job.path, notes=[*notes, *study.loan_notes])
 
 
 def write_information(job: Job) -> Export:
@@ -52,15 +60,15 @@ def write_information(job: Job) -> Export:
     return Export(job.path, notes=study.selection_notes)
 
 
-def _correspondences(study: Study) -> Iterator[tuple[object, ...]]:
+def _correspondences(study: Study, counts: Array) -> Iterator[tuple[object, ...]]:
     wordlist = study.wordlist
-    sounds, sound_of_type = sounds_of(wordlist)
+    sounds, sound_of_type = heard_sounds(wordlist)
     cells = [as_text(name) for name in sounds]
     spoken = [sounds[each] if each else "" for each in sound_of_type.tolist()]
     letters = list(map(spoken.__getitem__, wordlist.segments.tolist()))
     words = ["".join(letters[a:b]) for a, b in pairwise(wordlist.offsets.tolist())]
     glosses = [wordlist.concepts.names[concept] for concept in wordlist.concept.tolist()]
-    for pair in attested(wordlist, study.aligned, study.traces):
+    for pair in attested(wordlist, study.aligned, study.traces, counts):
         languages = [as_text(wordlist.languages.ids[each]) for each in pair.languages]
         forms = pair.forms.tolist()
         columns = (pair.first, pair.second, pair.counts, pair.score, pair.starts)

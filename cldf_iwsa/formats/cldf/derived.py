@@ -1,8 +1,10 @@
-"""CLDF datasets made from a wordlist: its characters as a StructureDataset, and its tree."""
+"""CLDF datasets made from a wordlist: its characters as a StructureDataset, its tree, and others."""
 
+import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ..._compute.arrays import Array
 from ..files.tables import write_rows
@@ -65,6 +67,51 @@ def cldf_ids(ids: Sequence[str]) -> list[str]:
     """The dataset's own language IDs, if CLDF allows them all."""
     is_valid = all(re.fullmatch("[A-Za-z0-9_-]+", id_) for id_ in ids)
     return list(ids) if is_valid else distinct_identifiers(ids, "language")
+
+
+def language_columns(
+    column: Callable[[str], Mapping[str, str]], ids: Sequence[str], names: Sequence[str]
+) -> dict[str, list[str]]:
+    """A LanguageTable. `column` gives a term's cells in the wordlist's own, by language ID."""
+    table = {"ID": cldf_ids(ids), "Name": list(names)}
+    if table["ID"] != list(ids):
+        table["Original_ID"] = list(ids)
+    for name, term in LANGUAGE_TERMS.items():
+        known = column(term)
+        cells = [known.get(id_, "") for id_ in ids]
+        if any(cells) and (not name.endswith("itude") or all(map(_is_coordinate, cells))):
+            table[name] = cells
+    return table
+
+
+def _is_coordinate(cell: str) -> bool:
+    try:
+        return not cell or math.isfinite(float(cell))
+    except ValueError:
+        return False
+
+
+class PlainTable(NamedTuple):
+    """A table that is no component of CLDF. Its key is the column ID."""
+
+    header: Sequence[str]
+    rows: Iterable[Sequence[object]]
+    properties: Mapping[str, Json]  # of some columns
+    references: Mapping[str, str] = {}  # for some columns, the file whose IDs they hold
+
+
+def write_generic_dataset(
+    folder: Path, languages: Columns, tables: Mapping[str, PlainTable], about: Json
+) -> Path:
+    described = [_write_table(folder, "LanguageTable", languages)]
+    for url, (header, rows, properties, references) in tables.items():
+        write_rows(folder / url, header, rows)
+        terms = {name: _TERMS.get(name) for name in ("ID", *references)}
+        columns = [schema.column(n, terms.get(n), **properties.get(n, {})) for n in header]
+        keys = {name: (file, "ID") for name, file in references.items()}
+        described.append(schema.table(url, "", columns, keys))
+        del described[-1]["dc:conformsTo"]
+    return _describe_dataset(folder, "Generic", described, about)
 
 
 def write_structure_dataset(
@@ -147,7 +194,8 @@ def derived_from(origin: Json, records: Sequence[Json], description: str) -> Jso
     return {**derived, "prov:wasGeneratedBy": [*steps, new_record(description)]}
 
 
-def _describe_dataset(folder: Path, module: str, tables: list[Json], about: Json) -> None:
+def _describe_dataset(folder: Path, module: str, tables: list[Json], about: Json) -> Path:
     path, metadata = folder / f"{module}-metadata.json", schema.dataset(module, tables) | about
     add_records(metadata, metadata.pop("prov:wasGeneratedBy"), path)
     write_metadata(path, metadata)
+    return path

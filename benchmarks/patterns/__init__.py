@@ -1,0 +1,1 @@
+"""Patterns, irregular words and predictions."""
