@@ -3,28 +3,36 @@
 from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from .._compute.arrays import Array, offsets_of, ranges
-from ..formats.files.archive import read_archive
+from ..formats.files.archive import damaged, read_archive
 from ..methods.calibrated.network import Network
 from ..methods.sound_scores import MODELS
-from .candidates import CHOICES, Candidates, find_candidates
+from .candidates import CHOICES, INPUT, Candidates, find_candidates
 from .precedents import WITNESSES, Index, Questions, ask, learn
 from .sequence import BEAM, count_sequences, judge, search
 from .sites import SILENT, Blocks, Sites
 
-RANKER_KIND = "ranker"
+RANKER_KIND, SHIPPED_RANKER = "ranker", MODELS / "ranker.zip"
 _QUESTIONS_AT_ONCE = 200
 
 Word = tuple[int, ...]
 
 
+def read_ranker(path: Path) -> Network:
+    description, arrays = read_archive(path, RANKER_KIND)
+    if description["inputs"] != list(INPUT._fields):  # Kernels check no bounds.
+        raise damaged(path, RANKER_KIND, "it has other inputs")
+    return Network(**arrays)
+
+
 @cache
 def shipped_ranker() -> Network:
-    return Network(**read_archive(MODELS / "ranker.zip", RANKER_KIND)[1])
+    return read_ranker(SHIPPED_RANKER)
 
 
 class Judged(NamedTuple):
