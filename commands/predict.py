@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> None:
     found = patterns(study)
     tally = write_predictions(study, found.missing(args.languages), args.output, args.force)
     print(
-        f"Predicted {count(tally['words'], 'missing word')}, {tally['likely']:,} with a probability "
-        f"of 0.5 or more. For {tally['matched']:,}, the language has a word that matches."
+        f"Predicted {count(tally['words'], 'missing word')}, {tally['likely']:,} of them likely "
+        f"(0.5 or more). For {tally['matched']:,}, the language has a word that matches."
     )
     print(*found.evidence_notes, f"Wrote {args.output}", sep="\n")

@@ -28,7 +28,7 @@ def spoilt(
 ) -> tuple[Study, list[int]]:
     """A study with an error in this share of its large sets, and the rows that have one.
 
-    The new sound is any other of that kind in the same language, each as likely. All is aligned anew.
+    The new sound is any other of its kind in the language. All sets are aligned anew.
     """
     wordlist, judgements = study.wordlist, study.judgements
     names = np.array(list(map(sound_name, wordlist.segment_types)))
@@ -54,7 +54,7 @@ def spoilt(
 
 
 def rates(study: Study, ranker: Network, kind: str) -> tuple[int, float, float, float]:
-    """Trials; how often the word is least regular, and is listed; and the others that are listed."""
+    """Trials; how often the word is least regular, and is listed; how often the others are."""
     is_least, is_listed, others = [], [], []
     for seed in range(ROUNDS):
         changed, rows = spoilt(study, np.random.default_rng(seed), SHARE, kind)

@@ -31,7 +31,9 @@ class Trial(NamedTuple):
     predictions: list[Prediction]
 
 
-def _trial(found: Patterns, group: object, row: dict[str, str], language: str, answer: str) -> Trial:
+def _trial(
+    found: Patterns, group: object, row: dict[str, str], language: str, answer: str
+) -> Trial:
     words = {name: word.split() for name, word in row.items() if name != language}
     return Trial(group, answer.split(), found.predict(words, language))
 

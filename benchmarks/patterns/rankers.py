@@ -59,7 +59,9 @@ def ranker_without(data: Path, family: str) -> Network:
             kept[dataset] = left_out
     if not is_known:
         return shipped_ranker()
-    path = RESULTS / f"rankers-{zlib.crc32(SHIPPED_RANKER.read_bytes()):x}" / f"without {family}.zip"
+    path = (
+        RESULTS / f"rankers-{zlib.crc32(SHIPPED_RANKER.read_bytes()):x}" / f"without {family}.zip"
+    )
     if not path.exists():
         save_ranker(train_ranker(kept), list(kept), path)
     return read_ranker(path)

@@ -100,7 +100,15 @@ def main() -> None:
     args = parser.parse_args()
     logging.disable(logging.CRITICAL)
     if "copar" in args.parts:
-        header = ("Sites", "Patterns", "CoPaR's", "Conflicts", "Seconds", "CoPaR's", "Times as fast")
+        header = (
+            "Sites",
+            "Patterns",
+            "CoPaR's",
+            "Conflicts",
+            "Seconds",
+            "CoPaR's",
+            "Times as fast",
+        )
         print_table(("Dataset", *header), (beside_copar(args.data / n) for n in BESIDE_COPAR))
     if "commands" in args.parts:
         print_table(("Dataset", "Sets", "Forms", "Seconds", "Peak MB"), commands(args.data))

@@ -168,7 +168,7 @@ class Patterns:
         notes = [f"Took no evidence from {count(loans, 'loan')}."] * bool(loans)
         if unaligned := study.aligned.alignment.count(""):
             notes.append(
-                f"Left out {count(unaligned, 'word')} with no segments, or more than {MAX_SEGMENTS}."
+                f"Left out {count(unaligned, 'word')} with no segments, or over {MAX_SEGMENTS}."
             )
         return [*notes, *study.loan_notes, *study.source.notes]
 

@@ -40,6 +40,12 @@ _OF_SLOT = (
 INPUT = slots(
     *(f"by_{name}" for name in SHARES._fields), *(f"close_{name}" for name in SHARES._fields),
     *_COMPARED, *(f"less_{name}" for name in _COMPARED),
+    "sure",
+    "log_close",
+    "log_narrow",
+    "log_both",
+    "log_most",
+    "same_rating",
     "most_mixed", "most_both", "least_sound", "best_mixed", "support", "close_support", "attested",
     "agreeing", "agreeing_share", "same", "close_same", "best_same", "same_unseen", "same_letter",
     "same_class", "same_marks", "most_resemblance", "frequency", "is_new", "is_empty", "is_long",
@@ -124,7 +130,9 @@ def _describe(
             row = questions.witnesses[question, count]
             describe_row(blocks.sound, blocks.cells[row], width, index.traits, cells[count])
             language[count] = blocks.language[row]
-            weight[count] = (target.rating[language[count]] / target.rating[language[0]]) ** 3
+            own_rating, best_rating = target.rating[language[count]], target.rating[language[0]]
+            odds = own_rating * (1 - best_rating) / (best_rating * (1 - own_rating))
+            weight[count] = odds**1.5
             close[count] = weight[count] ** 4
             all_weight, all_close = all_weight + weight[count], all_close + close[count]
             count += 1
@@ -242,6 +250,9 @@ def _by_counts(
         met = max(np.float32(seen * target.coverage[language]), own[SHARES.sound])
         converse = (own[SHARES.sound] + half * same + np.float32(0.03)) / (met + one)
         out[INPUT.converse] += weight * np.log(converse)
+        out[INPUT.sure] += weight * mixed * mixed * mixed
+        out[INPUT.log_close] += close * np.log(mixed + np.float32(1e-3))
+        out[INPUT.same_rating] = max(out[INPUT.same_rating], same * sameness)
         out[INPUT.most_mixed] = max(out[INPUT.most_mixed], mixed)
         out[INPUT.most_both] = max(out[INPUT.most_both], by_both)
         out[INPUT.least_sound] = min(out[INPUT.least_sound], by_sound)
@@ -258,6 +269,9 @@ def _by_counts(
     out[INPUT.close_support] = np.log(one + out[INPUT.close_support])
     out[INPUT.broad] = own[VOTE.broad] / (every[VOTE.broad] + 0.05)
     out[INPUT.narrow] = own[VOTE.narrow] / (every[VOTE.narrow] + 0.001)
+    out[INPUT.log_narrow] = np.log(out[INPUT.narrow] + 0.003)
+    out[INPUT.log_both] = np.log(out[INPUT.by_both] + 0.001)
+    out[INPUT.log_most] = np.log(out[INPUT.mixed] + 0.001)
     out[INPUT.nearest] = own[VOTE.nearest]
     out[INPUT.agreeing] = np.log(one + own[VOTE.agreeing])
     out[INPUT.agreeing_share] = own[VOTE.agreeing] / (every[VOTE.agreeing] + half)

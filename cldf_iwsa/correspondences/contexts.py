@@ -3,21 +3,22 @@
 import numpy as np
 
 from .._compute.arrays import Array, factorise
-from ..alignment.features import KINDS, TONE, articulation_of, describe
+from ..alignment.features import TONE, articulation_of, describe
 from ..phonetics.sounds import head_sound
 from .cover import Cover
 from .sites import BOUNDARY, SILENT, Sites
 
 _USUAL = 0.75
 # A sound, its class, and `V` or `C`: how many sites it takes to name each. Few agree by chance.
-_LEAST_SITES = (3, 4, 1)
+_LEAST_SITES = (3, 6, 1)
 
 
 def _names(sound: str) -> tuple[str, str, str]:
     head = head_sound(sound)
+    manner, backness, _ = articulation_of(head)
     if head.kind == "vowel":
-        return sound, f"[{articulation_of(head)[1]}]", "V"
-    return (sound, f"[{KINDS[describe(sound).kind]}]", "C") if head.is_spoken else (sound, "", "")
+        return sound, f"[{backness}]", "V"
+    return (sound, f"[{manner}]", "C") if head.is_spoken else (sound, "", "")
 
 
 def _commonest(group: Array, value: Array, size: int) -> tuple[Array, Array]:

@@ -1,4 +1,4 @@
-"""Sounds that the other sets do not lead one to expect, and the patterns that speak against them."""
+"""Sounds that the other sets do not lead one to expect, and the patterns that say so."""
 
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from .sites import SILENT, Blocks
 IRREGULAR = 2.0  # the least surprise of an irregular sound
 _LEAST_EXPECTATION = 0.5
 _WITNESSES, _PRECEDENTS, _PATTERNS = 8, 200, 300  # More take longer, and find no more errors.
+# Surprise is the log odds of the expected sound against the one that is found.
 # What good cognates often differ by surprises less: a vowel or a tone, a sound more or less, a
 # like sound, and a column that most languages lack, as that of an affix.
 _FOR_VOWEL, _FOR_GAP, _FOR_LIKENESS, _FOR_EMPTY_COLUMN = 1.5, 3.0, 3.0, 2.0
@@ -79,7 +80,7 @@ def find_deviations(forecaster: Forecaster, cover: Cover) -> Deviations:
 def _surprises(
     judged: Judged, answers: Answers, found: Array, heard: Array, traits: Array, likeness: Array
 ) -> tuple[Array, Array, Array]:
-    """For each place: the expected sound, its probability, and its log odds against the found one."""
+    """For each place: the expected sound, its probability, and the surprise at the found one."""
     chances, slot = judged.probabilities, judged.candidates.inputs[:, 0]
     firsts = np.concatenate([answers.sounds[answers.starts[:-1]], np.arange(len(traits)), [-1]])
     sounds = firsts[judged.candidates.answer]

@@ -246,7 +246,7 @@ def _choose(blocks: Blocks, rating: Array, questions: Questions) -> None:
 
 @kernel
 def _tally(index: Index, sound_at: Array, tallies: Array) -> None:
-    """For each language: the sounds that meet the target's, those that foretell it, and the same."""
+    """How many of each language's sounds meet the target's, foretell them, and equal them."""
     counts, met = np.zeros(len(index.traits), np.int32), np.empty(len(index.traits) + 1, np.int32)
     for language in range(tallies.shape[1]):
         cell, stop = index.starts[language * KEYS + 1], index.starts[language * KEYS + CLASSES]

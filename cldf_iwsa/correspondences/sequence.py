@@ -184,7 +184,7 @@ def judge(
     network: Network, answers: Answers, traits: Array, table: Array, found: Candidates,
     starts: Array, given: Array, blocks: Blocks, rows: Array, out: Array,
 ) -> None:  # fmt: skip
-    """Each choice's probability after the `given` answers. The `rows` are left out of the counts."""
+    """Each choice's probability after the `given` answers. A row is left out of the counts."""
     past, later = np.zeros(len(_PAST), np.int32), np.zeros(len(_PAST), np.int32)
     chances, scratch = np.zeros(len(_GIVEN), np.float32), scratch_for(network, CHOICES)
     for question, row in enumerate(rows):
@@ -226,8 +226,10 @@ def search(
                     answers, traits, table, found, at, stop, past[word], trust[word], later, chances
                 )
                 _rank(network, found.inputs[at], count, scratch, ranked)
+                is_last_chance = at == stop - 2 and past[word, _PAST.last] == 0
                 for choice in range(1, count):
-                    scores[word, choice] = now[word] * ranked[choice]
+                    is_word = not is_last_chance or found.answer[at, choice] != answers.longer
+                    scores[word, choice] = now[word] * ranked[choice] * is_word
             alive = _keep_best(scores, alive, count, now, came[at])
             new_past, new_trust = pasts[1 - at % 2], trusts[1 - at % 2]
             for word in range(alive):

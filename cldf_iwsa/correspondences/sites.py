@@ -31,7 +31,7 @@ def sound_name(segment: str) -> str:
 
 
 def sounds_of(segments: Iterable[str]) -> tuple[list[str], Array]:
-    """`NOTHING`, `BOUNDARY` and then the sorted sounds; and the one that each segment stands for."""
+    """`NOTHING`, `BOUNDARY` and the sorted sounds; and the one that each segment stands for."""
     names = list(map(sound_name, segments))
     sounds = [NOTHING, BOUNDARY, *sorted(set(names) - {NOTHING, BOUNDARY})]
     return sounds, factorise([*sounds, *names])[1][len(sounds) :]

@@ -153,7 +153,7 @@ def _predictions(study: Study, missing: Iterable[Missing], tally: Counter[str]) 
         return f"{''.join(wordlist.segments_of(form))} ‘{gloss}’"
 
     for each in missing:
-        is_likely = each.predictions[0].probability >= 0.5
+        is_likely = any(word.probability >= 0.5 for word in each.predictions)
         tally.update(words=1, likely=int(is_likely), matched=int(any(each.matches)))
         meanings = dict.fromkeys(concepts[row] for row in aligned.rows_of_sets[each.cognateset])
         set_ = list(map(as_text, (each.language, each.cognateset, "; ".join(meanings))))

@@ -72,12 +72,12 @@ def _correspondences(study: Study, counts: Array) -> Iterator[tuple[object, ...]
         languages = [as_text(wordlist.languages.ids[each]) for each in pair.languages]
         forms = pair.forms.tolist()
         columns = (pair.first, pair.second, pair.counts, pair.score, pair.starts)
-        for a, b, count, score, start in zip(*(each.tolist() for each in columns), strict=True):
+        for a, b, times, score, start in zip(*(each.tolist() for each in columns), strict=True):
             examples = "; ".join(
                 f"{words[x]} : {words[y]} ‘{glosses[x]}’"
-                for x, y in forms[start : start + min(count, _EXAMPLES)]
+                for x, y in forms[start : start + min(times, _EXAMPLES)]
             )
-            yield *languages, cells[a], cells[b], count, f"{score:z.2f}", as_text(examples)
+            yield *languages, cells[a], cells[b], times, f"{score:z.2f}", as_text(examples)
 
 
 def _information(wordlist: Wordlist, information: Array) -> Iterator[tuple[object, ...]]:

@@ -22,7 +22,8 @@ WEIGHT_DECAY = 0.25
 HABIT_PENALTY, _HABIT_STEP = 0.01, 3
 COLUMN_UNITS, PAIR_UNITS = UNITS, 2 * UNITS
 _LEAST_STEPS = 600
-RANKER_EPOCHS, RANKER_BATCH, RANKER_DECAY = 4, 512, 0.05
+RANKER_UNITS, RANKER_EPOCHS, RANKER_BATCH = 4 * UNITS, 6, 512
+RANKER_RATE, RANKER_DECAY = 6e-3, 0.05
 _TYPICAL_COLUMNS = 3.0  # brings sums over columns to the size of the other inputs
 
 
@@ -146,15 +147,16 @@ def fit_pair_network(
 def fit_ranker(features: Array, counts: Array, right: Array, seed: int) -> Network:
     """A network whose outputs are a softmax's logits. Each example has `counts` of the rows."""
     order = np.random.default_rng(seed).permutation(len(counts))
-    inputs = _Scaled(features[ranges(offsets_of(counts)[order], counts[order])], ())
+    rows = ranges(offsets_of(counts)[order], counts[order])
+    inputs = _Scaled(features[rows].astype(np.float32), ())
     offsets, targets = offsets_of(counts[order]).tolist(), torch.from_numpy(right[order])
     is_choice = torch.from_numpy(np.arange(counts.max()) < counts[order, None])
     batches = max(len(counts) // RANKER_BATCH, 1)
     with repeatable(seed):
-        net = _perceptron(features.shape[1], PAIR_UNITS)
+        net = _perceptron(features.shape[1], RANKER_UNITS)
         optimiser = torch.optim.AdamW(net.parameters(), weight_decay=RANKER_DECAY, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
-            optimiser, LEARNING_RATE, RANKER_EPOCHS * batches, pct_start=0.15
+            optimiser, RANKER_RATE, RANKER_EPOCHS * batches, pct_start=0.15
         )
         for _ in range(RANKER_EPOCHS):
             for batch in torch.randperm(batches).tolist():

@@ -26,13 +26,14 @@ from ..correspondences.predictor import RANKER_KIND, Judged, Predictor
 from ..correspondences.sites import find_sites
 from ..data.judgements import EXPERT, Judgements
 from ..data.wordlist import Wordlist
+from ..errors import InputError
 from ..formats.cldf.derived import credit_in
 from ..formats.cldf.schema import Json
 from ..formats.files.archive import write_archive
 from ..formats.source import open_source
 from ..methods.calibrated.network import Network
 
-DRAWS, TARGETS, WORDS = 16, 4, 40
+DRAWS, TARGETS, WORDS = 32, 3, 36
 _LANGUAGES = (2, 3, 4, 5, 6, 8, 10, 13, 16, 24)
 _SHARES_OF_SETS = (0.15, 0.3, 0.5, 0.75, 1, 1, 1)
 _LEAST_WORDS = 8
@@ -83,16 +84,16 @@ def _drawn(study: Study, usable: Array, rng: np.random.Generator) -> Iterator[Ju
             yield from predictor.judged(rng.permutation(len(predictor.lessons.rows))[:WORDS])
 
 
-def choices_in(study: Study, seed: int, without: Collection[str] = ()) -> Choices:
+def choices_in(study: Study, seed: int, without: Collection[str] = ()) -> Iterator[Choices]:
     """`without` names languages that are not to be learnt from."""
-    wordlist, rng, parts = study.wordlist, np.random.default_rng(seed), []
+    wordlist, rng = study.wordlist, np.random.default_rng(seed)
     is_usable = ~wordlist.languages.chosen(without, "language")[wordlist.language]
     for _ in range(DRAWS):
         for judged in _drawn(study, is_usable[study.judgements.form], rng):
             count, answer, inputs, *_ = judged.candidates
             right = (answer == judged.given[:, None]).argmax(axis=1)
-            parts.append((inputs[np.arange(CHOICES) < count[:, None]], count, right))
-    return Choices(*map(np.concatenate, zip(*parts, strict=True)))
+            rows = inputs[np.arange(CHOICES) < count[:, None]]
+            yield Choices(rows.astype(np.float16), count, right)
 
 
 def name_of(path: Path) -> str:
@@ -104,10 +105,15 @@ def train_ranker(datasets: Mapping[Path, Collection[str]], seed: int = 0) -> Net
     from .networks import fit_ranker
 
     parts = [
-        choices_in(open_study(path), seed + zlib.crc32(name_of(path).encode()), without)
+        part
         for path, without in datasets.items()
+        for part in choices_in(open_study(path), seed + zlib.crc32(name_of(path).encode()), without)
     ]
-    return fit_ranker(*map(np.concatenate, zip(*parts, strict=True)), seed)
+    if not parts:
+        raise InputError(f"No language shares {_LEAST_WORDS} sets with others.")
+    inputs, counts, right = map(np.concatenate, zip(*parts, strict=True))
+    del parts
+    return fit_ranker(inputs, counts, right, seed)
 
 
 def _credit(path: Path) -> Json:

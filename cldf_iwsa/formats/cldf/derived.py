@@ -1,4 +1,4 @@
-"""CLDF datasets made from a wordlist: its characters as a StructureDataset, its tree, and others."""
+"""CLDF datasets made from a wordlist: its characters, its tree and its patterns."""
 
 import math
 import re
