@@ -26,6 +26,7 @@ from .recall import SHARES, VOTE, Recalled, note, recall, room_for, weigh_sets
 from .sites import Blocks
 
 CHOICES = 8  # The first stands for any answer that is not among the others.
+ALL_PRECEDENTS = 1 << 30
 _LEAST_GUESS = 0.004
 _COMPARED = (
     "mixed", "log_mixed", "log_sound", "close_mixed", "converse", "broad", "narrow", "nearest",
@@ -82,9 +83,12 @@ def resemblance() -> Array:
 
 def find_candidates(
     index: Index, target: Target, answers: Answers, blocks: Blocks, questions: Questions,
-    is_known: bool = False, most: int = 1 << 30,
+    is_known: bool = False, most: int = ALL_PRECEDENTS, settled: Array | None = None,
 ) -> Candidates:  # fmt: skip
-    """If the blocks are those that are known, a set is no precedent for itself."""
+    """If the blocks are those that are known, a set is no precedent for itself.
+
+    A place that has an answer in `settled` gets no choices.
+    """
     shape, witnesses = (len(questions.places), CHOICES), questions.witnesses.shape
     found = Candidates(
         np.zeros(shape[0], np.int32),
@@ -93,6 +97,7 @@ def find_candidates(
         np.zeros((*shape, witnesses[1]), np.float32),
         np.zeros(witnesses, np.float32),
     )
+    found.answer[:, 1] = NO_ANSWER if settled is None else settled
     _describe(index, target, answers, blocks, questions, is_known, most, resemblance(), found)
     return found
 
@@ -140,11 +145,18 @@ def _describe(
             weight[witness] /= all_weight
             close[witness] /= all_close
         witnesses = _Witnesses(count, language, weight, close, cells)
-        weigh_sets(index, target, language, weight, count, 1, found)
+        is_weighed = False
         first, stop = questions.starts[question], questions.starts[question + 1]
         for at in range(first, stop):
             place = questions.places[at]
             side = START if at == first else END if at == stop - 1 else INNER
+            if out.answer[at, 1] != NO_ANSWER:
+                out.inputs[at, 0, INPUT.gaps] = out.answer[at, 1] == answers.longer
+                out.inputs[at, 0, INPUT.is_start] = side == START
+                continue
+            if not is_weighed:
+                weigh_sets(index, target, language, weight, count, 1, found)
+                is_weighed = True
             own_set = set_ if is_known else -1
             met = recall(index, target, cells, place, language, weight, count, own_set, most, found)
             met = _shortlist(answers, witnesses, place, side, met, found, out, at)
@@ -173,7 +185,8 @@ def _describe(
             _compare(out.inputs[at], out.count[at])
             for number in range(1, met + 1):
                 found.number[found.answer[number]] = 0
-        weigh_sets(index, target, language, weight, count, 0, found)
+        if is_weighed:
+            weigh_sets(index, target, language, weight, count, 0, found)
 
 
 @inner_loop

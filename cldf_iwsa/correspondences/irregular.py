@@ -16,7 +16,7 @@ from .sites import SILENT, Blocks
 
 IRREGULAR = 2.0  # the least surprise of an irregular sound
 _LEAST_EXPECTATION = 0.5
-_WITNESSES, _PRECEDENTS, _PATTERNS = 8, 200, 300  # More take longer, and find no more errors.
+_PATTERNS = 300  # with the expected sound, among which one is sought; the best attested
 # Surprise is the log odds of the expected sound against the one that is found.
 # What good cognates often differ by surprises less: a vowel or a tone, a sound more or less, a
 # like sound, and a column that most languages lack, as that of an affix.
@@ -41,13 +41,13 @@ def find_deviations(forecaster: Forecaster, cover: Cover) -> Deviations:
     of_rows = np.full(len(sites.row), np.nan)
 
     def of_language(language: int) -> list[tuple[Array, ...]]:
-        predictor = Predictor(sites, index, language, forecaster.ranker, _WITNESSES)
+        predictor = Predictor(sites, index, language, forecaster.ranker, quickly=True)
         own = cover.sounds[:, language]
         having = np.flatnonzero(own != ABSENT)
         having = having[np.argsort(own[having], kind="stable")]
         starts = offsets_of(np.bincount(own[having], minlength=len(sites.sounds)))
         found: list[tuple[Array, ...]] = []
-        for judged in predictor.judged(most=_PRECEDENTS):
+        for judged in predictor.judged():
             asked = judged.questions
             owner = np.repeat(np.arange(len(judged.rows)), np.diff(asked.starts))
             cell, witnesses = (
@@ -96,8 +96,8 @@ def _surprises(
     surprise -= _FOR_GAP * ((found == 0) | (expected == 0))
     surprise -= _FOR_LIKENESS * likeness[letter[found], letter[expected]]
     surprise -= _FOR_EMPTY_COLUMN * slot[:, INPUT.gaps]
-    is_edge = slot[:, INPUT.is_start] + slot[:, INPUT.is_end] > 0
-    surprise[is_edge | (found == expected) | (found == SILENT) | (expected == SILENT)] = -np.inf
+    is_plain = judged.candidates.count == 0
+    surprise[is_plain | (found == expected) | (found == SILENT) | (expected == SILENT)] = -np.inf
     return expected, of_expected, surprise
 
 

@@ -23,7 +23,7 @@ CELL = slots("key", "sound", "before", "after", "far", "place", "slot", "set")
 INNER, START, END = 0, 1, 2
 CLASSES = int(letter_groups()[0].max()) + 1
 KEYS = 3 * CLASSES  # a sound's class, in each of the three kinds of slot
-WITNESSES = 16
+WITNESSES, _FEW_WITNESSES = 16, 8
 NO_ANSWER = -1
 _DOUBT, _USUAL_RATING = 8.0, 0.35  # what a language that shares few words is rated as
 
@@ -155,7 +155,8 @@ class Lessons(NamedTuple):
     given: Array  # the answer at each place of the questions
 
 
-def learn(sites: Sites, index: Index, language: int, witnesses: int = WITNESSES) -> Lessons:
+def learn(sites: Sites, index: Index, language: int, quickly: bool) -> Lessons:
+    """What is learnt `quickly` has fewer witnesses, and serves only the language's own words."""
     blocks = sites.blocks
     rows = np.flatnonzero((blocks.language == language) & sites.is_shared)
     sets = sites.set_of_row[rows]
@@ -171,7 +172,7 @@ def learn(sites: Sites, index: Index, language: int, witnesses: int = WITNESSES)
     coverage = seen / max(seen[language], 1)
     rating[language] = 0
 
-    questions = ask(blocks, sets, rating, witnesses)
+    questions = ask(blocks, sets, rating, _FEW_WITNESSES if quickly else WITNESSES)
     cell = questions.places + offsets_of(widths)[:-1].repeat(np.diff(questions.starts))
     firsts, lasts = questions.starts[:-1], questions.starts[1:] - 1
     begins = cell.copy()
@@ -185,7 +186,9 @@ def learn(sites: Sites, index: Index, language: int, witnesses: int = WITNESSES)
     counts = np.zeros((3, answers.longer + len(sites.sounds)), np.int32)
     np.add.at(counts, (side[speaks], given[speaks]), 1)
     cells, starts = np.empty(len(index.slot) + 1, np.int32), np.zeros_like(index.starts)
-    _keep_answered(index, answer, cells, starts)
+    is_needed = np.full(len(rating), not quickly)
+    is_needed[blocks.language[questions.witnesses]] = True
+    _keep_answered(index, answer, is_needed, cells, starts)
     kept = cells[: starts[-1]].copy()
     target = Target(rating, sameness, coverage, answer, counts, counts.sum(axis=1), kept, starts)
     return Lessons(target, answers, rows, questions, given)
@@ -253,7 +256,7 @@ def _tally(index: Index, sound_at: Array, tallies: Array) -> None:
         while cell < stop:
             sound, total, kinds = index.cells[cell, CELL.sound], 0, 0
             while cell < stop and index.cells[cell, CELL.sound] == sound:
-                own = sound_at[index.slot[cell]]
+                own = sound_at[np.uint64(index.slot[np.uint64(cell)])]
                 if own != NO_ANSWER:
                     met[kinds] = own
                     kinds += counts[own] == 0
@@ -269,10 +272,13 @@ def _tally(index: Index, sound_at: Array, tallies: Array) -> None:
 
 
 @kernel
-def _keep_answered(index: Index, answer: Array, cells: Array, starts: Array) -> None:
+def _keep_answered(
+    index: Index, answer: Array, is_needed: Array, cells: Array, starts: Array
+) -> None:
     kept = 0
     for key in range(len(starts) - 1):
-        for cell in range(index.starts[key], index.starts[key + 1]):
-            cells[kept] = cell
-            kept += answer[index.slot[cell]] != NO_ANSWER
+        if is_needed[key // KEYS]:
+            for cell in range(index.starts[key], index.starts[key + 1]):
+                cells[np.uint64(kept)] = cell
+                kept += answer[np.uint64(index.slot[np.uint64(cell)])] != NO_ANSWER
         starts[key + 1] = kept

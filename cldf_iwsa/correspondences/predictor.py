@@ -12,13 +12,14 @@ from .._compute.arrays import Array, offsets_of, ranges
 from ..formats.files.archive import damaged, read_archive
 from ..methods.calibrated.network import Network
 from ..methods.sound_scores import MODELS
-from .candidates import CHOICES, INPUT, Candidates, find_candidates
-from .precedents import WITNESSES, Index, Questions, ask, learn
+from .candidates import ALL_PRECEDENTS, CHOICES, INPUT, Candidates, find_candidates
+from .precedents import Index, Questions, ask, learn
+from .recall import plain_answers
 from .sequence import BEAM, count_sequences, judge, search
 from .sites import SILENT, Blocks, Sites
 
 RANKER_KIND, SHIPPED_RANKER = "ranker", MODELS / "ranker.zip"
-_QUESTIONS_AT_ONCE = 200
+_QUESTIONS_AT_ONCE, _SAMPLE = 200, 96
 
 Word = tuple[int, ...]
 
@@ -46,18 +47,23 @@ class Judged(NamedTuple):
 
 
 class Predictor:
+    """One that works `quickly` only judges. It skips plain answers, and samples the precedents."""
+
     def __init__(
-        self, sites: Sites, index: Index, language: int, ranker: Network, witnesses: int = WITNESSES
+        self, sites: Sites, index: Index, language: int, ranker: Network, quickly: bool = False
     ) -> None:
         self.index, self._blocks, self._ranker = index, sites.blocks, ranker
-        self.lessons = learn(sites, index, language, witnesses)
+        self.lessons = learn(sites, index, language, quickly)
+        self._quickly = quickly
         self._sequences = count_sequences(sites.blocks, language, index.traits)
 
-    def judged(self, wanted: Array | None = None, most: int = 1 << 30) -> Iterator[Judged]:
-        """`wanted` numbers some of the lessons' rows; `most` is as for `recall`."""
+    def judged(self, wanted: Array | None = None) -> Iterator[Judged]:
+        """`wanted` numbers some of the lessons' rows."""
         target, answers, rows, every, given = self.lessons
         wanted = np.arange(len(rows)) if wanted is None else wanted
         sequences = self._sequences.copy()
+        plain = plain_answers(self.index, self.lessons, self._blocks) if self._quickly else None
+        most = _SAMPLE if self._quickly else ALL_PRECEDENTS
         for start in range(0, len(wanted), _QUESTIONS_AT_ONCE):
             some = wanted[start : start + _QUESTIONS_AT_ONCE]
             lengths = every.starts[some + 1] - every.starts[some]
@@ -65,7 +71,10 @@ class Predictor:
             asked = Questions(
                 every.set[some], every.witnesses[some], offsets_of(lengths), every.places[places]
             )
-            found = find_candidates(self.index, target, answers, self._blocks, asked, True, most)
+            settled = None if plain is None else plain[places]
+            found = find_candidates(
+                self.index, target, answers, self._blocks, asked, True, most, settled
+            )
             chances = np.zeros((len(places), CHOICES), np.float32)
             judge(
                 self._ranker, answers, self.index.traits, sequences, found, asked.starts,

@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from .._compute.arrays import Array
-from .._compute.jit import helper, inner_loop, slots
-from .precedents import CELL, KEYS, Index, Target
+from .._compute.jit import helper, inner_loop, kernel, slots
+from .precedents import CELL, KEYS, NO_ANSWER, TRAIT, Index, Lessons, Questions, Target
+from .sites import Blocks
 
 # What a precedent shares with a witness's cell. All but the first include the sound itself.
 SHARES = slots("sound_class", "sound", "before", "after", "place", "both", "far", "class_after")
 # What the precedents that are alike in all the witnesses together say for an answer.
 VOTE = slots("broad", "narrow", "nearest", "agreeing", "first_guess")
 _FULL_MATCH = 1.0 + 0.25 + 0.25 + 0.1 + 0.1
+_PLAIN_SHARE, _PLAIN_SAMPLE = 0.3, 64
 _ABSENCE = 0.3  # how far a language that a precedent lacks counts as differing
 
 
@@ -139,3 +141,34 @@ def recall(
         for vote in range(len(VOTE)):
             found.votes[0, vote] += found.votes[each, vote]
     return answers
+
+
+def plain_answers(index: Index, lessons: Lessons, blocks: Blocks) -> Array:
+    """The lessons' answers that need no closer look, and `NO_ANSWER` for the others.
+
+    They are those of the empty slots, and those that the best witness's sound often has elsewhere.
+    """
+    plain = lessons.given.copy()
+    _doubt(index, lessons.target, blocks, lessons.questions, lessons.answers.longer, plain)
+    return plain
+
+
+@kernel
+def _doubt(
+    index: Index, target: Target, blocks: Blocks, questions: Questions, gap: int, given: Array
+) -> None:
+    for question, set_ in enumerate(questions.set):
+        row = questions.witnesses[question, 0]
+        for at in range(questions.starts[question] + 1, questions.starts[question + 1] - 1):
+            sound = blocks.sound[blocks.cells[row] + questions.places[at]]
+            if sound == 0 and given[at] == gap:
+                continue
+            key = blocks.language[row] * KEYS + index.traits[sound, TRAIT.sound_class]
+            start, stop, met, alike = target.starts[key], target.starts[key + 1], 1, 0
+            for entry in range(start, stop, (stop - start) // _PLAIN_SAMPLE + 1):
+                cell = index.cells[target.cells[entry]]
+                counts = (cell[CELL.sound] == sound) & (cell[CELL.set] != set_)
+                met += counts
+                alike += counts & (target.answer[cell[CELL.slot]] == given[at])
+            if alike < _PLAIN_SHARE * met:
+                given[at] = NO_ANSWER

@@ -96,7 +96,7 @@ def _advance(
     trust: Array,
 ) -> None:  # fmt: skip
     """Take an answer as given. Witnesses that foretold it are trusted more for the rest."""
-    choice, gaps = 0, found.inputs[at, 0, INPUT.gaps]
+    choice, gaps = np.int64(found.count[at] == 0), found.inputs[at, 0, INPUT.gaps]
     for each in range(1, found.count[at]):
         choice = each if found.answer[at, each] == answer else choice
     for number in range(_length(answers, answer)):
@@ -195,8 +195,9 @@ def judge(
             past[each] = 0
         stop, trust = starts[question + 1], found.weights[question]
         for at in range(starts[question], stop):
-            _follow(answers, traits, table, found, at, stop, past, trust, later, chances)
-            _rank(network, found.inputs[at], found.count[at], scratch, out[at])
+            if found.count[at]:
+                _follow(answers, traits, table, found, at, stop, past, trust, later, chances)
+                _rank(network, found.inputs[at], found.count[at], scratch, out[at])
             _advance(answers, traits, found, at, given[at], past, trust)
         _count_row(blocks, row, 1, traits, later, table)
 
