@@ -9,7 +9,7 @@ from .._compute.arrays import Array, factorise, offsets_of, ranges
 from ..data.judgements import Judgements
 from ..data.traces import Traces
 from ..data.wordlist import Wordlist
-from .sites import SILENT, sounds_of
+from .sites import SILENT, number_sounds
 
 
 class Attested(NamedTuple):
@@ -24,10 +24,10 @@ class Attested(NamedTuple):
     forms: Array
 
 
-def heard_sounds(wordlist: Wordlist) -> tuple[list[str], Array]:
-    """As `sounds_of`, but a boundary stands for nothing."""
-    names, sound = sounds_of(wordlist.segment_types)
-    return names, np.where(sound > SILENT, sound, 0)
+def sounds_of(wordlist: Wordlist) -> tuple[list[str], Array]:
+    """The sounds, `NOTHING` first, and the one that each type of segment stands for."""
+    names, sound = number_sounds(wordlist.segment_types)
+    return [names[0], *names[SILENT + 1 :]], (sound - SILENT).clip(0)
 
 
 def attested(
@@ -37,7 +37,7 @@ def attested(
 
     `counts` says for each form whether it is evidence. A bracketed column is none.
     """
-    names, sound_of_type = heard_sounds(wordlist)
+    names, sound_of_type = sounds_of(wordlist)
     widths = traces.widths
     _, sets = factorise(judgements.cognateset)
     form = np.repeat(judgements.form, widths)

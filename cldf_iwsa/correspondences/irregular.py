@@ -7,9 +7,9 @@ import numpy as np
 from .._compute.arrays import Array, offsets_of
 from .._compute.jit import kernel
 from ..alignment.features import TONE, VOWEL
-from .candidates import INPUT, resemblance
 from .cover import ABSENT, Cover
 from .forecast import LEAST_WORDS, Forecaster
+from .inputs import INPUT, resemblance
 from .precedents import TRAIT, Answers
 from .predictor import Judged, Predictor
 from .sites import SILENT, Blocks
@@ -96,7 +96,7 @@ def _surprises(
     surprise -= _FOR_GAP * ((found == 0) | (expected == 0))
     surprise -= _FOR_LIKENESS * likeness[letter[found], letter[expected]]
     surprise -= _FOR_EMPTY_COLUMN * slot[:, INPUT.gaps]
-    is_plain = judged.candidates.count == 0
+    is_plain = judged.candidates.choices == 0
     surprise[is_plain | (found == expected) | (found == SILENT) | (expected == SILENT)] = -np.inf
     return expected, of_expected, surprise
 

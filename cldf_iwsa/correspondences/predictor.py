@@ -12,7 +12,8 @@ from .._compute.arrays import Array, offsets_of, ranges
 from ..formats.files.archive import damaged, read_archive
 from ..methods.calibrated.network import Network
 from ..methods.sound_scores import MODELS
-from .candidates import ALL_PRECEDENTS, CHOICES, INPUT, Candidates, find_candidates
+from .candidates import ALL_PRECEDENTS, CHOICES, Candidates, find_candidates
+from .inputs import INPUT
 from .precedents import Index, Questions, ask, learn
 from .recall import plain_answers
 from .sequence import BEAM, count_sequences, judge, search

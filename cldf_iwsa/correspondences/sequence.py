@@ -9,7 +9,8 @@ from .._compute.arrays import Array
 from .._compute.jit import inner_loop, kernel, slots
 from ..alignment.features import VOWEL
 from ..methods.calibrated.network import Network, predict, scratch_for
-from .candidates import CHOICES, INPUT, Candidates, first_sound
+from .candidates import CHOICES, Candidates, first_sound
+from .inputs import INPUT
 from .precedents import TRAIT, Answers
 from .sites import Blocks
 
@@ -37,7 +38,7 @@ def _entry(table: Array, traits: Array, past: Array, given: int, sound: int) -> 
         context = past[_PAST.vowel if given == _GIVEN.vowel else _PAST.onset] * 16 + kind
     key = np.uint64((context * 8 + given) * 65536 + sound + 1) * np.uint64(0x9E3779B97F4A7C15)
     key = (key ^ (key >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.int64(key >> np.uint64(32)) & (len(table) - 1)
+    return int(np.int64(key >> np.uint64(32))) & (len(table) - 1)
 
 
 @inner_loop
@@ -96,8 +97,8 @@ def _advance(
     trust: Array,
 ) -> None:  # fmt: skip
     """Take an answer as given. Witnesses that foretold it are trusted more for the rest."""
-    choice, gaps = np.int64(found.count[at] == 0), found.inputs[at, 0, INPUT.gaps]
-    for each in range(1, found.count[at]):
+    choice, gaps = 0 if found.choices[at] else 1, found.inputs[at, 0, INPUT.gaps]
+    for each in range(1, found.choices[at]):
         choice = each if found.answer[at, each] == answer else choice
     for number in range(_length(answers, answer)):
         _hear(traits, past, _sound(answers, answer, number))
@@ -116,7 +117,7 @@ def _advance(
 @inner_loop
 def _length(answers: Answers, answer: int) -> int:
     if answer >= answers.longer:
-        return np.int64(answer > answers.longer)
+        return 1 if answer > answers.longer else 0
     return answers.starts[answer + 1] - answers.starts[answer]
 
 
@@ -136,7 +137,7 @@ def _follow(
     ahead = 0
     for other in range(stop - 1, at, -1):
         ahead = first_sound(answers, found.answer[other, 1]) or ahead
-    for choice in range(found.count[at]):
+    for choice in range(found.choices[at]):
         out, answer = found.inputs[at, choice], found.answer[at, choice]
         for feature in range(INPUT.followed, len(INPUT)):
             out[feature] = 0
@@ -195,9 +196,9 @@ def judge(
             past[each] = 0
         stop, trust = starts[question + 1], found.weights[question]
         for at in range(starts[question], stop):
-            if found.count[at]:
+            if found.choices[at]:
                 _follow(answers, traits, table, found, at, stop, past, trust, later, chances)
-                _rank(network, found.inputs[at], found.count[at], scratch, out[at])
+                _rank(network, found.inputs[at], found.choices[at], scratch, out[at])
             _advance(answers, traits, found, at, given[at], past, trust)
         _count_row(blocks, row, 1, traits, later, table)
 
@@ -221,7 +222,7 @@ def search(
             trusts[first % 2, 0, witness] = found.weights[question, witness]
         now[0], alive = 1, 1
         for at in range(first, stop):
-            past, trust, count = pasts[at % 2], trusts[at % 2], found.count[at]
+            past, trust, count = pasts[at % 2], trusts[at % 2], found.choices[at]
             for word in range(alive):
                 _follow(
                     answers, traits, table, found, at, stop, past[word], trust[word], later, chances

@@ -30,7 +30,7 @@ def sound_name(segment: str) -> str:
     return BOUNDARY if is_boundary(name) else name
 
 
-def sounds_of(segments: Iterable[str]) -> tuple[list[str], Array]:
+def number_sounds(segments: Iterable[str]) -> tuple[list[str], Array]:
     """`NOTHING`, `BOUNDARY` and the sorted sounds; and the one that each segment stands for."""
     names = list(map(sound_name, segments))
     sounds = [NOTHING, BOUNDARY, *sorted(set(names) - {NOTHING, BOUNDARY})]
@@ -94,7 +94,7 @@ def _sums(values: Array, groups: Array, size: int) -> Array:
 
 def find_sites(wordlist: Wordlist, judgements: Judgements, traces: Traces, counts: Array) -> Sites:
     """`counts` says for each form whether it is evidence."""
-    sounds, sound_of_type = sounds_of(wordlist.segment_types)
+    sounds, sound_of_type = number_sounds(wordlist.segment_types)
     names, set_ = factorise(judgements.cognateset)
     widths, owner = traces.widths, _owners(traces.offsets)
     set_widths = np.zeros(len(names), np.int64)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from .._compute.arrays import Array
 from .._compute.parallel import paused_collector
 from ..cognates.study import Study
-from ..correspondences.attested import attested, heard_sounds
+from ..correspondences.attested import attested, sounds_of
 from ..data.judgements import Judgements
 from ..data.wordlist import Wordlist
 from ..errors import InputError, count
@@ -62,7 +62,7 @@ def write_information(job: Job) -> Export:
 
 def _correspondences(study: Study, counts: Array) -> Iterator[tuple[object, ...]]:
     wordlist = study.wordlist
-    sounds, sound_of_type = heard_sounds(wordlist)
+    sounds, sound_of_type = sounds_of(wordlist)
     cells = [as_text(name) for name in sounds]
     spoken = [sounds[each] if each else "" for each in sound_of_type.tolist()]
     letters = list(map(spoken.__getitem__, wordlist.segments.tolist()))

@@ -20,7 +20,8 @@ from .._compute.arrays import Array, factorise
 from .._compute.parallel import Workers
 from ..alignment.sets import align_judgements, traces_of
 from ..cognates.study import Study
-from ..correspondences.candidates import CHOICES, INPUT
+from ..correspondences.candidates import CHOICES
+from ..correspondences.inputs import INPUT
 from ..correspondences.precedents import index_of
 from ..correspondences.predictor import RANKER_KIND, Judged, Predictor
 from ..correspondences.sites import find_sites
