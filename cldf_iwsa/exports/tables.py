@@ -9,7 +9,7 @@ from ..cognates.study import Study
 from ..correspondences.attested import attested, sounds_of
 from ..data.judgements import Judgements
 from ..data.wordlist import Wordlist
-from ..errors import InputError
+from ..errors import InputError, count
 from ..formats.files.destination import new_file
 from ..formats.files.escapes import as_text
 from ..formats.files.tables import write_rows
@@ -32,9 +32,17 @@ def write_correspondences(job: Job) -> Export:
     from ..cognates.detection import with_sets
 
     header = ("Language_A", "Language_B", "Sound_A", "Sound_B", "Count", "Score", "Examples")
+    wordlist = job.study.wordlist
+    is_chosen = wordlist.languages.chosen(job.coding.languages, "language")
+    if job.coding.languages is not None and is_chosen.sum() < 2:
+        raise InputError("Correspondences are between languages, so name two or more.")
+    study = with_sets(job.study)
+    counts = is_chosen[wordlist.language] & ~study.is_loan
+    loans = int((is_chosen[wordlist.language] & study.is_loan).sum())
     with new_file(job.path, job.force) as draft:
-        write_rows(draft, header, _correspondences(with_sets(job.study)))
-    return Export(job.path)
+        write_rows(draft, header, _correspondences(study, counts))
+    notes = [f"Took no evidence from {count(loans, 'loan')}."] * bool(loans)
+    return Export(job.path, notes=[*notes, *study.loan_notes])
 
 
 def write_information(job: Job) -> Export:
@@ -52,7 +60,7 @@ def write_information(job: Job) -> Export:
     return Export(job.path, notes=study.selection_notes)
 
 
-def _correspondences(study: Study) -> Iterator[tuple[object, ...]]:
+def _correspondences(study: Study, counts: Array) -> Iterator[tuple[object, ...]]:
     wordlist = study.wordlist
     sounds, sound_of_type = sounds_of(wordlist)
     cells = [as_text(name) for name in sounds]
@@ -60,16 +68,16 @@ def _correspondences(study: Study) -> Iterator[tuple[object, ...]]:
     letters = list(map(spoken.__getitem__, wordlist.segments.tolist()))
     words = ["".join(letters[a:b]) for a, b in pairwise(wordlist.offsets.tolist())]
     glosses = [wordlist.concepts.names[concept] for concept in wordlist.concept.tolist()]
-    for pair in attested(wordlist, study.aligned, study.traces):
+    for pair in attested(wordlist, study.aligned, study.traces, counts):
         languages = [as_text(wordlist.languages.ids[each]) for each in pair.languages]
         forms = pair.forms.tolist()
         columns = (pair.first, pair.second, pair.counts, pair.score, pair.starts)
-        for a, b, count, score, start in zip(*(each.tolist() for each in columns), strict=True):
+        for a, b, times, score, start in zip(*(each.tolist() for each in columns), strict=True):
             examples = "; ".join(
                 f"{words[x]} : {words[y]} ‘{glosses[x]}’"
-                for x, y in forms[start : start + min(count, _EXAMPLES)]
+                for x, y in forms[start : start + min(times, _EXAMPLES)]
             )
-            yield *languages, cells[a], cells[b], count, f"{score:z.2f}", as_text(examples)
+            yield *languages, cells[a], cells[b], times, f"{score:z.2f}", as_text(examples)
 
 
 def _information(wordlist: Wordlist, information: Array) -> Iterator[tuple[object, ...]]:
