@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cldf_iwsa import detect
-from cldf_iwsa.cognates.evaluation import bcubed, judged_pairs, misplaced, precision_recall
+from cldf_iwsa.cognates.evaluation import judged_pairs, precision_recall
+from cldf_iwsa.cognates.measures import bcubed, misplaced
 from cldf_iwsa.data.judgements import UNJUDGED
 from cldf_iwsa.model import Model
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cldf_iwsa._compute.parallel import Workers
 from cldf_iwsa.cognates.comparison import Comparison
-from cldf_iwsa.cognates.evaluation import bcubed
+from cldf_iwsa.cognates.measures import bcubed
 from cldf_iwsa.cognates.result import Result
 from cldf_iwsa.data.judgements import UNJUDGED, Judgements
 from cldf_iwsa.data.wordlist import Wordlist
@@ -25,7 +25,7 @@ def sets_given(wordlist: Wordlist, model: Model, shown: np.ndarray | None) -> np
     if shown is not None:
         forms = np.flatnonzero(shown != UNJUDGED)
         experts = Judgements.of_whole_forms(forms, list(map(str, shown[forms])), "expert")
-    comparison = Comparison(wordlist, Options(), Workers(), model, experts)
+    comparison = Comparison(wordlist, Options(across_families=True), Workers(), model, experts)
     return Result(open_source(wordlist), comparison).judgements.labels(wordlist)
 
 

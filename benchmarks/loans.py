@@ -8,7 +8,9 @@ import numpy as np
 
 from cldf_iwsa import detect
 from cldf_iwsa.cognates.borrowing import LoanSearch
-from cldf_iwsa.cognates.evaluation import bcubed, expert_labels
+from cldf_iwsa.cognates.evaluation import expert_labels
+from cldf_iwsa.cognates.loan_scores import by_word
+from cldf_iwsa.cognates.measures import bcubed
 from cldf_iwsa.cognates.study import Study
 from cldf_iwsa.formats.joining import open_sources
 
@@ -31,11 +33,6 @@ def column(dataset: Path, name: str) -> np.ndarray:
         return np.array([row[name] for row in csv.DictReader(file)])
 
 
-def scores(truth: np.ndarray, found: np.ndarray) -> tuple[float, float, float]:
-    hits = (truth & found).sum()
-    return hits / max(found.sum(), 1), hits / truth.sum(), 2 * hits / (found.sum() + truth.sum())
-
-
 def by_form(result, of_words: np.ndarray) -> np.ndarray:
     values = np.zeros(len(result.wordlist))
     values[result.comparison.words.spans.form] = of_words
@@ -47,7 +44,8 @@ def from_donor(dataset: Path, donor: str, model, truth, scored=True):
     result = detect(dataset, donors=[donor], model=model)
     wordlist = result.wordlist
     scored = scored & ~wordlist.languages.chosen([donor], "language")[wordlist.language]
-    found = np.isin(np.arange(len(wordlist)), result.inferred_loans.target)
+    loans = result.inferred_loans
+    found = np.isin(np.arange(len(wordlist)), loans.target[loans.is_received])
     probability = by_form(result, LoanSearch(result.comparison).lent.probability)
     return truth[scored], found[scored], probability[scored]
 
@@ -94,10 +92,34 @@ def false_alarms(data: Path) -> Iterator[tuple[str, int, str]]:
         yield label, forms, f"{len(result.loans) / forms:.2%}"
 
 
+def with_marks(data: Path) -> Iterator[tuple[str, float, float]]:
+    """F1 on one half of the concepts, without and with the experts' marks for the other half."""
+    for name, donor, families, header, mark in (
+        ("loans/sabor", "Spanish", _OF_SABOR, "Donor_Language", "Spanish"),
+        ("loans/iecor", "Persian: Tehran", ["Indo-European"], "Source_languoid", "Persian"),
+    ):
+        truth = column(data / name, header) == mark
+        result = detect(data / name, donors=[donor], model=model_without(data, *families))
+        wordlist, form = result.wordlist, result.comparison.words.spans.form
+        is_shown = wordlist.concept % 2 == 0
+        scored = ~is_shown & ~wordlist.languages.chosen([donor], "language")[wordlist.language]
+        marks = result.stored_loans._replace(
+            is_marked=truth & is_shown, is_cleared=~truth & is_shown
+        )
+        scores = []
+        for stored in (None, marks):
+            found = np.zeros(len(wordlist), bool)
+            found[form] = LoanSearch(result.comparison, stored).lent.donor >= 0
+            scores.append(by_word(truth[scored], found[scored])["f"])
+        yield name, *scores
+
+
 def main() -> None:
     data = parser_for(__doc__).parse_args().data
     found = list(tasks(data))
-    rows = ((name, int(truth.sum()), *scores(truth, ours)) for name, truth, ours, _ in found)
+    rows = (
+        (name, int(truth.sum()), *by_word(truth, ours).values()) for name, truth, ours, _ in found
+    )
     print_table(["Task", "Marked", "Precision", "Recall", "F1"], rows)
 
     def shares(truth: np.ndarray, probability: np.ndarray) -> Iterator[str]:
@@ -107,6 +129,7 @@ def main() -> None:
 
     bins = [f"From {low}" for low in _BINS[:-1]]
     print_table(["Task", *bins], ((name, *shares(truth, p)) for name, truth, _, p in found))
+    print_table(["Dataset", "F1, plain", "Half the concepts marked"], with_marks(data))
     print_table(["Families without contact", "Forms", "In a loan group"], false_alarms(data))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from lingpy import edit_dist
 
 from cldf_iwsa import detect
-from cldf_iwsa.cognates.evaluation import bcubed
+from cldf_iwsa.cognates.measures import bcubed
 from cldf_iwsa.data.judgements import UNJUDGED
 
 from .common import parser_for, print_table, read_tsv

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cldf_iwsa import detect
-from cldf_iwsa.cognates.evaluation import bcubed
+from cldf_iwsa.cognates.measures import bcubed
 from cldf_iwsa.data.judgements import UNJUDGED
 from cldf_iwsa.data.wordlist import Wordlist
 from cldf_iwsa.model import Model
@@ -22,7 +22,7 @@ _RANDOM_ORDERS = 3
 def curve(wordlist: Wordlist, truth: np.ndarray, model: Model) -> tuple[float, np.ndarray]:
     """The plain run's F; and by order, the queue or a random one, and share: F without and with
     `--extend`. The simulated expert gives each word of a concept its published set."""
-    result = detect(wordlist, model=model)
+    result = detect(wordlist, model=model, across_families=True)
     plain = result.judgements.labels(wordlist)
     queue = [wordlist.concepts.index(id_, "concept") for id_ in result.concepts_to_review]
 

@@ -63,4 +63,5 @@ def run(args: argparse.Namespace) -> None:
             f"  {each.language} {found.study.aligned.alignment[each.row]} (form {each.form}): "
             f"{each.found} where pattern {each.pattern} has {each.expected}"
         )
-    print(*found.notes, written or "For all of them, name a folder with --output.", sep="\n")
+    notes = *found.unchecked_notes, *found.evidence_notes
+    print(*notes, written or "For all of them, name a folder with --output.", sep="\n")

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cldf_iwsa import evaluate
-from cldf_iwsa.cognates.evaluation import misplaced, precision_recall
+from cldf_iwsa.cognates.evaluation import precision_recall
+from cldf_iwsa.cognates.measures import misplaced
 
 from .datasets import example_rows, write_cldf
 

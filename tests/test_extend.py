@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cldf_iwsa import InputError, detect
-from cldf_iwsa.cognates.evaluation import bcubed, expert_labels
+from cldf_iwsa.cognates.evaluation import expert_labels
+from cldf_iwsa.cognates.measures import bcubed
 from cldf_iwsa.data.judgements import UNJUDGED
 from cldf_iwsa.formats.source import open_source
 from cldf_iwsa.methods.calibrated import placement

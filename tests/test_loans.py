@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cldf_iwsa import InputError, LexStat, detect, export
+from cldf_iwsa import InputError, LexStat, detect, evaluate, export, merge
 from cldf_iwsa.cognates.study import Study
 
 from .contact import DONOR, FAMILIES, HEADER, contact_rows, write_contact
@@ -271,3 +271,43 @@ def test_the_drop_in_knows_no_families():
     lex.get_scorer()
     lex.cluster(method="lexstat", ref="cogid")
     assert lex[1, "cogid"] == lex[4, "cogid"]
+
+
+def test_evaluate_scores_loans_where_the_gold_has_marks_even_without_sets(iwsa):
+    rows = [{**row, "LOAN": int(row["is_loan"] or row["ID"] == "Ulu-100")} for row in ROWS]
+    gold = write_contact("gold.tsv", rows, [*HEADER, "LOAN"])
+    expected = {"loan_precision": 1, "loan_recall": 20 / 21, "loan_f": 40 / 41}
+    assert evaluate(gold, donors=[DONOR]) == expected
+    assert evaluate(gold, detect("words.tsv", donors=DONOR).write("out")) == expected
+    assert "loan_f             0.9756" in iwsa("evaluate", gold, "--donors", DONOR).out
+    assert "Name the --donors" in iwsa("evaluate", gold, "--across-families").err
+    assert "no expert cognate sets" in iwsa("evaluate", "words.tsv", "--donors", DONOR).err
+
+
+def test_evaluate_scores_groups_where_the_gold_has_them():
+    metadata = detect("words.tsv").write("gold")
+    edit_metadata(metadata, lambda m: table_in(m, "iwsa-borrowings.csv").pop("dc:creator"))
+    same = evaluate("gold", detect("words.tsv"))
+    assert same["loan_f"] == same["shared_f"] == 1 and "f" not in same
+    fewer = evaluate("gold", detect(write_contact("fewer.tsv", contact_rows(loans=10))))
+    assert fewer["shared_recall"] < fewer["shared_precision"] and fewer["loan_recall"] < 0.7
+
+
+@pytest.mark.parametrize("is_written", [False, True])
+def test_a_review_unmarks_and_confirms_inferred_loans_and_keeps_the_rest(iwsa, is_written):
+    study = detect("words.tsv", donors=DONOR)
+    study = study.write("sets") if is_written else study
+    header, *lines = export(study, "edictor", "review.tsv").path.read_text().splitlines()
+    rows = [dict(zip(header.split("\t"), line.split("\t"), strict=False)) for line in lines[:-1]]
+    row = {each["_KEY"]: each for each in rows}
+    assert [key for key in row if row[key]["LOAN"] == "1"] == LOANS
+    row["Omo-0"]["LOAN"], row["Omo-1"]["CONFIRMED"] = "0", "yes"
+    row["Omo-2"]["COGID"] = row["Ulu-2"]["COGID"]
+    merged = merge(study, write_contact("edited.tsv", rows, list(rows[0])))
+    assert "inferred loans until you unmark them: Omo-2" in "\n".join(merged.summary())
+    stored = Study.open(merged.write("merged"))
+    assert [loan.form for loan in stored.loans] == LOANS[1:] and stored.loans == merged.loans
+    again = detect("merged", extend=True)
+    assert [again.wordlist.form_ids[n] for n in again.is_loan.nonzero()[0]] == ["Omo-1"]
+    assert "Did not keep the last run's loans from Aka" in "\n".join(again.summary())
+    assert "Omo-0" not in {loan.form for loan in detect("merged", extend=True, donors=DONOR).loans}

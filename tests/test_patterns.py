@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import combinations
 from pathlib import Path
 
+import lingpy
 import numpy as np
 import pycldf
 import pytest
@@ -14,8 +15,6 @@ from hypothesis import strategies as st
 
 import cldf_iwsa
 from cldf_iwsa import InputError
-from cldf_iwsa.correspondences.edictor import PatternsColumn
-from cldf_iwsa.review.edictor import lines_of
 
 from .datasets import checksums
 
@@ -225,6 +224,27 @@ def test_order_and_names_change_nothing():
     assert all(first) and first == results(renamed, other.get, 3)
 
 
+def exported(source):
+    path = cldf_iwsa.export(source, "edictor", "review.tsv", force=True).path
+    lines = [line for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
+    return list(csv.DictReader(lines, delimiter="\t"))
+
+
+def test_alignments_that_the_export_only_proposes_vouch_for_nothing_until_one_is_edited():
+    cldf_iwsa.detect(write(family())).write("sets", alignments=False)
+    rows = exported("sets")
+    west = next(row for row in rows if row["ALIGNMENT"].endswith(" -"))
+    assert not cldf_iwsa.merge("sets", "review.tsv").changes
+    *cells, last, _ = west["ALIGNMENT"].split()
+    west["ALIGNMENT"] = " ".join([*cells, "-", last])
+    lines = [rows[0].keys(), *(row.values() for row in rows)]
+    Path("edited.tsv").write_text("\n".join(map("\t".join, lines)), "utf-8")
+    merged = cldf_iwsa.merge("sets", "edited.tsv")
+    assert merged.changes == {west["_SET"]: "realigned"}
+    shown = [row["ALIGNMENT"] for row in rows if row["_SET"] == west["_SET"]]
+    assert [each for each in merged.judgements.alignment if each] == shown
+
+
 def test_loans_and_brackets_are_no_evidence(iwsa):
     rows = {
         "1": ["A", "one", "t a k o", 1, "t a ( k o )"],
@@ -237,7 +257,7 @@ def test_loans_and_brackets_are_no_evidence(iwsa):
     assert found[1].sounds == {"A": "t", "B": "d", "C": "θ"} and len(found) == 3
     assert found[1].sites == [("1", 1), ("2", 1)]
     assert found.of_cells[:6].tolist() == [1, found.of_cells[1], 0, 0, 0, 0]
-    assert PatternsColumn(found).of_rows[:3] == [f"1 {found.of_cells[1]}"] * 3
+    assert [row["PATTERNS"] for row in exported("in.tsv")[:3]] == [f"1 {found.of_cells[1]}"] * 3
     export = ("export", "in.tsv", "--format", "correspondences", "--force", "--output", "c.csv")
     assert "1 loan" in iwsa(*export).out
     assert {row["Sound_A"] + row["Sound_B"] for row in read("c.csv")} == {"td", "aa", "tθ", "ii"}
@@ -262,25 +282,18 @@ def test_morphemes_with_tones_are_predicted_and_matched():
     (missing,) = found.missing("North")
     assert " ".join(missing.predictions[0].segments) == morphemes[1]["North"]
     assert (missing.cognateset, missing.matches[0]) == ("2", ["North0"])
-    column = PatternsColumn(found)
-    for line in lines_of(found.study.source, found.study.aligned):
-        parts = column.cell((unit.row, unit.tokens) for unit in line.units).split(" + ")
-        aligned = line.cells["ALIGNMENT"].split(" + ")
+    for row in exported("in.tsv"):
+        parts, aligned = (row[name].split(" + ") for name in ("PATTERNS", "ALIGNMENT"))
         assert [len(each.split()) for each in parts] == [len(each.split()) for each in aligned]
 
 
 def test_lingrex_reads_the_column_as_our_patterns(found):
     copar = pytest.importorskip("lingrex.copar")
-    column = PatternsColumn(found)
-    table = {0: ["doculect", "concept", "ipa", "tokens", "cogid", "alignment", "structure"]}
-    table[0].append("patterns")
-    for cells, units in lines_of(found.study.source, found.study.aligned):
-        tokens, numbers = cells["TOKENS"].split(), column.cell((u.row, u.tokens) for u in units)
-        table[len(table)] = [
-            cells["DOCULECT"], cells["CONCEPT"], "-", tokens, int(cells["COGID"]),
-            cells["ALIGNMENT"].split(), ["c"] * len(tokens), numbers.split(),
-        ]  # fmt: skip
-    peer = copar.CoPaR(table, ref="cogid")
+    wordlist = lingpy.Wordlist(
+        str(cldf_iwsa.export(found.study, "edictor", "for-lingrex.tsv").path)
+    )
+    wordlist.add_entries("structure", "tokens", lambda tokens: ["c"] * len(tokens))
+    peer = copar.CoPaR(wordlist, ref="cogid")
     peer.load_patterns()
     theirs = {int(n): dict(zip(peer.cols, each, strict=True)) for n, each in peer.id2ptn.items()}
     ours = {p.number: {k: v.replace("∅", "-") for k, v in p.sounds.items()} for p in found}

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from cldf_iwsa import detect, export, merge
-from cldf_iwsa.cognates.evaluation import bcubed, expert_labels
+from cldf_iwsa.cognates.evaluation import expert_labels
+from cldf_iwsa.cognates.measures import bcubed
 from cldf_iwsa.cognates.study import Study
 from cldf_iwsa.formats.source import open_source
 

@@ -6,8 +6,6 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from cldf_iwsa import detect, export, merge, write_report
-from cldf_iwsa.cognates.study import Study
-from cldf_iwsa.report.payload import concepts_to_review
 
 from .datasets import example_rows, write_cldf
 
@@ -26,7 +24,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 def test_the_queue_keeps_its_place_and_shows_it(example, ours):
     queue = [row[1] for row in example.press("4").rows("#queue .item")]
-    assert queue == concepts_to_review(Study.open(ours[1] / "sets"))
+    assert queue == ours[0].concepts_to_review
     example.press("n", "n", "j", "n")
     assert example.text("#position") == "Queue: 3 of 30"
     assert example.text(".sets h2").startswith(queue[2])

@@ -22,6 +22,8 @@ from ..phonetics.sounds import is_boundary
 from .comparison import Comparison
 from .detection import detect
 from .differences import write_differences
+from .loan_scores import has_loans, score_loans
+from .measures import bcubed, misplaced
 from .study import Studied, Study
 
 
@@ -49,6 +51,8 @@ class RunOptions(Reading, total=False):
     scorer: FilePath | None
     model: Model | FilePath | None
     pair_candidates: float | None
+    donors: Iterable[str] | None
+    across_families: bool
     seed: int
 
 
@@ -63,6 +67,7 @@ def evaluate(
     gold: a dataset with experts' sets. If they judged morphemes, each is scored; else each form.
     inferred: a dataset or a `Result` with the same form IDs. Without it, `detect` runs on the words
         of `gold` under `options`, and the scores gain `average_precision` and `max_f` over pairs.
+        Where loans were sought and `gold` marks some, they gain `loan_f` and its like.
     differences: a CSV file to write, with the words on which the two disagree. `force` replaces it.
     partial, languages, concepts, threads, progress, and the options for reading: as for `detect`.
     """
@@ -74,24 +79,30 @@ def evaluate(
         if inferred is not None and value != defaults[name].default:
             raise InputError(f"The sets to score are given, so the option {name} does not apply.")
     source = open_sources(gold, partial, **reading)
-    experts = source.judgements("expert", as_written=True)
+    experts = source.find_judgements("expert", as_written=True)
+    partial = partial or bool(experts and experts.is_by_morpheme)
+    marked = Study(source, workers, "expert")
+    if experts is None and (differences or not has_loans(marked)):
+        raise source.no_sets("expert")
     wordlist = source.wordlist.select(languages, concepts)
     if inferred is not None and not isinstance(inferred, Study):
-        inferred = Study(open_source(inferred, experts.is_by_morpheme, **reading), workers)
+        inferred = Study(open_source(inferred, partial, **reading), workers)
     if table := None if differences is None else Path(differences):
         check_file(table, force, [*source.files, *(inferred.source.files if inferred else ())])
-    if inferred is not None:
-        return score_sets(wordlist, experts, _carried_over(inferred, source), table, force)
     # A bare wordlist has no judgements for the method to see.
-    partial = partial or experts.is_by_morpheme
-    result = detect(wordlist, partial=partial, threads=threads, progress=progress, **run)
-    of_words = experts.segment_labels(wordlist)[result.comparison.words.spans.start]
-    curve = precision_recall(*judged_pairs(result.comparison, of_words))
-    return {
-        **score_sets(wordlist, experts, result.judgements, table, force),
-        "average_precision": curve.average_precision,
-        "max_f": float(curve.f.max(initial=0)),
-    }
+    study = inferred or detect(wordlist, partial=partial, threads=threads, progress=progress, **run)
+    scores = {}
+    if experts is not None:
+        found = study.judgements if inferred is None else _carried_over(study, source)
+        scores = score_sets(wordlist, experts, found, table, force)
+        if inferred is None:
+            of_words = experts.segment_labels(wordlist)[study.comparison.words.spans.start]
+            curve = precision_recall(*judged_pairs(study.comparison, of_words))
+            scores["average_precision"] = curve.average_precision
+            scores["max_f"] = float(curve.f.max(initial=0))
+    if not (scores := scores | score_loans(wordlist, marked, study)):
+        raise InputError(f"{source} marks only loans, and none were sought. Name the --donors.")
+    return scores
 
 
 def score_sets(
@@ -147,43 +158,6 @@ def _carried_over(inferred: Study, gold: Source) -> Judgements:
                 f"{inferred.source} than in {gold}, so its morphemes cannot be compared."
             )
     return shared
-
-
-def _sizes(*labels: Array) -> Array:
-    """For each item, how many items share all its labels."""
-    keys = np.ravel_multi_index(labels, [each.max() + 1 for each in labels])
-    _, group, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-    return sizes[group]
-
-
-def _scored(truth: Array, found: Array) -> tuple[Array, Array]:
-    """The items that the experts judged. One that was not found a set is a set of its own."""
-    judged = truth != UNJUDGED
-    if not judged.any():
-        raise InputError("No form has both segments and an expert's judgement.")
-    alone = found.max() + 1 + np.arange(len(found))
-    return truth[judged], np.where(found == UNJUDGED, alone, found)[judged]
-
-
-def bcubed(truth: Array, found: Array) -> dict[str, float]:
-    truth, found = _scored(truth, found)
-    shared = _sizes(truth, found)
-    precision, recall = (float(np.mean(shared / _sizes(each))) for each in (found, truth))
-    f = 2 * precision * recall / (precision + recall)
-    return {"precision": precision, "recall": recall, "f": f}
-
-
-def misplaced(truth: Array, found: Array) -> Array:
-    """For each judged item: its set does not hold the most of its expert set, or the reverse."""
-    truth, found = _scored(truth, found)
-    shared = _sizes(truth, found)
-    wrong = np.zeros(len(truth), bool)
-    for labels, others in ((truth, found), (found, truth)):
-        # Of two equally large parts only one can be the right one, so ties go to the first.
-        order = np.lexsort((others, -shared, labels))
-        names, first = np.unique(labels[order], return_index=True)
-        wrong |= others != others[order[first]][np.searchsorted(names, labels)]
-    return wrong
 
 
 def judged_pairs(comparison: Comparison, labels: Array) -> tuple[Array, Array]:

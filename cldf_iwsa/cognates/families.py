@@ -8,6 +8,12 @@ from .._compute.arrays import Array
 from ..data.wordlist import NO_FAMILY
 
 
+def unrelated(family: Array) -> Array:
+    """For each two items, whether they are known to be of different families."""
+    is_known = family != NO_FAMILY
+    return np.not_equal.outer(family, family) & is_known & is_known[:, None]
+
+
 class Descent(NamedTuple):
     """For each word, its family's number or `NO_FAMILY`, and whether it is a loan."""
 
@@ -19,9 +25,7 @@ class Descent(NamedTuple):
 
     def apart(self) -> Array:
         """For each two words, whether they cannot be cognate."""
-        is_known = self.family != NO_FAMILY
-        unrelated = np.not_equal.outer(self.family, self.family) & is_known & is_known[:, None]
-        return unrelated | np.not_equal.outer(self.is_loan, self.is_loan)
+        return unrelated(self.family) | np.not_equal.outer(self.is_loan, self.is_loan)
 
     def parted(self, sets: Array, distances: Array, is_given: Array) -> Array:
         """A key for each word, so that its set holds none that is `apart` from it.

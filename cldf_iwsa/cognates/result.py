@@ -1,6 +1,7 @@
 """What `detect` found, by the names and IDs that the user gave."""
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from ..clustering import similarity_graph
 from ..data.borrowings import Borrowings
 from ..data.judgements import Judgements, Slice
 from ..data.wordlist import Wordlist
-from ..errors import InputError, count, some
+from ..errors import InputError, count, listed, some
 from ..formats.cldf.provenance import new_record
 from ..formats.cldf.schema import Json
 from ..formats.source import Source
@@ -227,6 +228,13 @@ class Result(Study):
             f"Marked as doubtful: {count(int(found.doubt.sum()), 'judgement')}.",
         ]
         lines += self._on_loans
+        with suppress(InputError):
+            if not self.options.donors and (
+                donors := Study(self.source, self.workers).options.donors
+            ):
+                lines.append(
+                    f"Did not keep the last run's loans from {listed(donors)}. --donors seeks them."
+                )
         if self.comparison.given:
             kept = int(found.is_expert.sum())
             lines.append(

@@ -55,11 +55,14 @@ class Patterns:
     """
 
     def __init__(
-        self, study: Study, languages: Iterable[str] | None = None, ranker: Network | None = None
-    ) -> None:
+        self, study: Study, languages: Iterable[str] | None = None, ranker: Network | None = None,
+        is_loan: Array | None = None,
+    ) -> None:  # fmt: skip
         self.study, wordlist = study, study.wordlist
         self._is_chosen = wordlist.languages.chosen(languages, "language")
-        counts = self._is_chosen[wordlist.language] & ~study.is_loan
+        counts = self._is_chosen[wordlist.language] & ~(
+            study.is_loan if is_loan is None else is_loan
+        )
         self.sites = find_sites(wordlist, study.aligned, study.traces, counts)
         self._forecaster = Forecaster(study, self.sites, ranker or shipped_ranker())
 
@@ -85,7 +88,7 @@ class Patterns:
         sounds = {self.languages[language]: names[sound] for language, sound in pairs}
         starts, sites = self._attestations
         attested = int(self.cover.sets[number]), sites[starts[number] : starts[number + 1]]
-        return Pattern(number, sounds, self._contexts[number], *attested)
+        return Pattern(number, sounds, self.contexts[number], *attested)
 
     @cached_property
     def _places(self) -> Array:
@@ -98,7 +101,8 @@ class Patterns:
         return [ids[each] for each in np.flatnonzero(self._is_chosen).tolist()]
 
     @cached_property
-    def _contexts(self) -> list[str]:
+    def contexts(self) -> list[str]:
+        """For each pattern's number."""
         return usual_contexts(self.sites, self.cover)
 
     @cached_property
@@ -117,7 +121,7 @@ class Patterns:
 
         A loan or a further synonym has its column's number too, whatever its own sound.
         """
-        return np.append(self.cover.of_slot, 0)[self.sites.slot_of_trace]
+        return self.cover.of_traces(self.sites)
 
     @cached_property
     def _deviations(self) -> Deviations:
@@ -170,18 +174,18 @@ class Patterns:
             notes.append(
                 f"Left out {count(unaligned, 'word')} with no segments, or over {MAX_SEGMENTS}."
             )
-        return [*notes, *study.loan_notes, *study.source.notes]
+        return [*notes, *study.stored_loans.notes, *study.source.notes]
 
     @property
-    def notes(self) -> list[str]:
-        """The same, and which languages could not be checked for irregular words."""
+    def unchecked_notes(self) -> list[str]:
+        """Which languages could not be checked for irregular words."""
         is_poor = self._forecaster.shared_words[self._places] < LEAST_WORDS
         poor = [self.languages[each] for each in np.flatnonzero(is_poor).tolist()]
         note = (
             f"Too few words to learn from, so none is called irregular: {some(poor)}. "
             f"A language must share {LEAST_WORDS} sets with others."
         )
-        return [note] * bool(poor) + self.evidence_notes
+        return [note] * bool(poor)
 
     def predict(self, words: Mapping[str, Word], language: str) -> list[Prediction]:
         """The words that a language is expected to have, the likeliest first.

@@ -22,6 +22,10 @@ class Cover(NamedTuple):
     sounds: Array  # for each pattern and language of the blocks: 0 for a gap, or `ABSENT`
     sets: Array  # how many attest each pattern
 
+    def of_traces(self, sites: Sites) -> Array:
+        """For each cell of the traces, the number of its column's pattern."""
+        return np.append(self.of_slot, 0)[sites.slot_of_trace]
+
 
 def find_cover(sites: Sites) -> Cover:
     blocks = sites.blocks

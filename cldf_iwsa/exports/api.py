@@ -10,7 +10,7 @@ from ..cognates.study import Studied, Study
 from ..errors import InputError, check_choice
 from ..formats.output import check_derived
 from ..options import Coding, FilePath, Kind, Reading
-from . import graphml, matrices, tables, tools
+from . import edictor, graphml, matrices, tables, tools
 from .job import Export, Job
 
 
@@ -33,7 +33,7 @@ WRITERS = {
     "cldf": Format(matrices.write_cldf, _CHARACTERS, tools.cldf, is_folder=True),
     "distances": Format(matrices.write_distances, (*_SETS, "labels", "distance"), tools.splitstree),
     "graphml": Format(graphml.write_network, (*_FORMS, "threshold"), tools.gephi),
-    "edictor": Format(tables.write_edictor),
+    "edictor": Format(edictor.write_edictor),
     "correspondences": Format(tables.write_correspondences, ("languages",)),
     "information": Format(tables.write_information),
 }

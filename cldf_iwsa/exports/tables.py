@@ -1,30 +1,19 @@
-"""Exports that cover the whole wordlist: the file for EDICTOR, and the evidence as CSV."""
+"""The evidence as CSV: sound correspondences, and information content."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from .._compute.arrays import Array
-from .._compute.parallel import paused_collector
 from ..cognates.study import Study
 from ..correspondences.attested import attested, sounds_of
-from ..data.judgements import Judgements
 from ..data.wordlist import Wordlist
 from ..errors import InputError, count
 from ..formats.files.destination import new_file
 from ..formats.files.escapes import as_text
 from ..formats.files.tables import write_rows
-from ..review.edictor import lines_of, write_lines
 from .job import Export, Job
 
 _EXAMPLES = 3
-
-
-def write_edictor(job: Job) -> Export:
-    study = job.study
-    stored = study.found if study.kind or not study.unwritten else study.unwritten
-    with new_file(job.path, job.force) as draft, paused_collector():
-        write_lines(draft, list(lines_of(study.source, stored or Judgements.of())))
-    return Export(job.path)
 
 
 def write_correspondences(job: Job) -> Export:
@@ -42,7 +31,7 @@ def write_correspondences(job: Job) -> Export:
     with new_file(job.path, job.force) as draft:
         write_rows(draft, header, _correspondences(study, counts))
     notes = [f"Took no evidence from {count(loans, 'loan')}."] * bool(loans)
-    return Export(job.path, notes=[*notes, *study.loan_notes])
+    return Export(job.path, notes=[*notes, *study.stored_loans.notes])
 
 
 def write_information(job: Job) -> Export:

@@ -11,7 +11,7 @@ from ..pairwise.pairs import Pairs
 from .evidence import Compared, Features, logit, numbered, odds_of_signs, of_others
 
 # Above this mean probability of their words, a relative's loans look like what it inherited.
-_TOO_ALIKE = 0.5
+_TOO_ALIKE = 0.4
 # From these, the donor's word for the same concept is the source more often than not.
 _SOURCE_PROBABILITY, _SOURCE_SCORE = 0.3, 0.25
 _SCORE_OF_ANOTHER_MEANING = 0.55
@@ -56,7 +56,10 @@ class Suspects:
 
         likeness, (related, unrelated) = compared.likeness[donor], _relation(compared, donor)
         to_kin = compared.likeness[:, :, 0] * _others(is_donor)
-        nearest_kin, closer = to_kin.max(axis=1), (to_kin - likeness[:, :1]).clip(0) + 1e-9 * np.eye(len(to_kin))
+        nearest_kin, closer = (
+            to_kin.max(axis=1),
+            (to_kin - likeness[:, :1]).clip(0) + 1e-9 * np.eye(len(to_kin)),
+        )
         self.features = features | {
             "has_partner": has_partner,
             "donor_odds": logit(features["donor"]),

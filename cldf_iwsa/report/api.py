@@ -21,7 +21,7 @@ from .payload import Payload, payload
 
 _FOLDER = Path(__file__).parent
 # Each calls `addView`, and the tabs stand in this order.
-_VIEWS = ("overview", "concepts", "pairs", "review", "search")
+_VIEWS = ("overview", "concepts", "pairs", "review", "patterns", "loans", "search")
 _SCRIPTS = (
     *("data", "folding", "parts", "address", "filter", "words"),
     *("decisions", "actions", "chooser", "saving", "queue"),
@@ -59,7 +59,7 @@ def write_report(
     order, distances, tree = overview(study.wordlist, study.judgements)
     with paused_collector():
         shown = payload(study, order, distances, is_for_the_page=study is not given)
-    shown.data["commands"] = next_commands(study.source.name, merge_arguments)
+    shown.data["commands"] = next_commands(study, merge_arguments)
     page = _page(shown, tree)
     with new_file(path, force) as draft:
         draft.write_text(page, encoding="utf-8", newline="\n")

@@ -75,9 +75,10 @@ def _units(study: Study, entries: Entries, lines: Sequence[Line], is_stored: boo
     return units
 
 
-def next_commands(name: str, arguments: Sequence[str]) -> dict[str, Any]:
+def next_commands(study: Study, arguments: Sequence[str]) -> dict[str, Any]:
     """The page puts the saved file's name between the two halves of `merge`."""
-    stem = re.sub(r"[^A-Za-z0-9_-]+", "-", name).strip("-")[:60] or "wordlist"
+    stem = re.sub(r"[^A-Za-z0-9_-]+", "-", study.source.name).strip("-")[:60] or "wordlist"
+    again = ["cldfbench", "iwsa.cognates", f"{stem}-reviewed", "--extend", *_run_options(study)]
     dataset, *options = arguments or ["DATASET"]
     return {
         "stem": stem,
@@ -86,8 +87,19 @@ def next_commands(name: str, arguments: Sequence[str]) -> dict[str, Any]:
             shlex.join([*options, "--output", f"{stem}-reviewed"]),
         ],
         "extend": [
-            f"cldfbench iwsa.cognates {stem}-reviewed --extend --output {stem}-extended",
+            shlex.join([*again, "--output", f"{stem}-extended"]),
             f"cldfbench iwsa.report {stem}-extended",
         ],
         "namesDataset": bool(arguments),
     }
+
+
+def _run_options(study: Study) -> list[str]:
+    """Those that say which words may be cognate. Without them the next run would differ."""
+    options, words = study.options, []
+    if options.across_families and study.selected.family.max() > 0:
+        words.append("--across-families")
+    for name in ("donors", "languages", "concepts"):
+        if chosen := getattr(options, name):
+            words += [f"--{name}", *chosen]
+    return words

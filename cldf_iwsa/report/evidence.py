@@ -7,7 +7,9 @@ import numpy as np
 from .._compute.arrays import Array
 from .._compute.parallel import Workers
 from ..clustering import upgma_labels
+from ..cognates.borrowing import families_of
 from ..cognates.comparison import Comparison
+from ..cognates.families import Descent, unrelated
 from ..data.judgements import UNJUDGED, Judgements
 from .entries import NO_WORD, Entries, words_of
 
@@ -36,7 +38,8 @@ class Disagreement(NamedTuple):
 
 
 def weigh_entries(entries: Entries, comparison: Comparison, workers: Workers) -> Evidence:
-    size = len(entries.form)
+    """A set of another family is no word's next best."""
+    size, families = len(entries.form), families_of(comparison)[comparison.words.language]
     found = Evidence(
         np.full((size, NEAREST), NO_ENTRY, np.int32),
         np.zeros((size, NEAREST), np.float32),
@@ -65,6 +68,7 @@ def weigh_entries(entries: Entries, comparison: Comparison, workers: Workers) ->
         means[(others == 0) | (ids == UNJUDGED)] = -1
         found.own_probability[own] = np.where(means[rows, group] < 0, np.nan, means[rows, group])
         means[rows, group] = -1
+        means[np.logical_and.reduceat(unrelated(families[entries.word[own]]), starts, axis=1)] = -1
         best = means.argmax(axis=1)
         rival = np.where(group == best[:, None], ranked, -1).argmax(axis=1)
         found.rival[own] = np.where(means[rows, best] < 0, NO_ENTRY, places[rival])
@@ -81,7 +85,7 @@ def weigh_entries(entries: Entries, comparison: Comparison, workers: Workers) ->
 
 
 def disagreements(
-    entries: Entries, experts: Judgements, comparison: Comparison
+    entries: Entries, experts: Judgements, comparison: Comparison, is_loan: Array
 ) -> list[Disagreement]:
     """Groups of words that we would confidently join or part against the experts, surest first."""
     words = comparison.words
@@ -92,9 +96,11 @@ def disagreements(
         if word != NO_WORD and word in entry_of:
             sets_of.setdefault(word, []).append(id_)
     found = []
+    descent = Descent(families_of(comparison)[words.language], is_loan[words.spans.form])
     for concept in np.unique(words.concept[list(sets_of)]).tolist():
         members, distances = comparison.matrix(concept)
-        labels = upgma_labels(distances, float(comparison.options.cutoff)).tolist()
+        allowed = np.where(descent.of(members).apart(), np.float32(1), distances)
+        labels = upgma_labels(allowed, float(comparison.options.cutoff)).tolist()
         # The words on which the experts and we agree, for each pair of their set and ours.
         groups: dict[tuple[str, int], list[int]] = {}
         for place, word in enumerate(members.tolist()):

@@ -7,6 +7,7 @@ const STATUSES = new Map([
   ["expert", isExpert],
   ["experts disagree", (entry) => disputed().has(entry)],
   ["loan", (entry) => isLoan(data.form[entry])],
+  ["irregular", (entry) => irregularByEntry().has(entry)],
   ["unjudged", (entry) => data.status[entry] === UNJUDGED],
 ]);
 

@@ -37,7 +37,7 @@ def methods_text(study: Study) -> list[str]:
         tools = [f"{name} (cldf_iwsa)" if name in METHODS else name for name in named]
         sentences.append(f"Inferred by {', '.join(tools)}: {count(automatic, 'judgement')}.")
     if automatic:
-        sentences.append("Automatic detection does not tell loans from inherited words.")
+        sentences.append(_on_loans(study))
     paragraphs = [" ".join(sentences), CITATION]
     properties = source.package.properties
     if isinstance(cited := properties.get("dc:bibliographicCitation"), str):
@@ -46,3 +46,13 @@ def methods_text(study: Study) -> list[str]:
     if len(steps := [str(each.get("dc:description", "")) for each in study.records]) > 1:
         paragraphs.append("Steps, oldest first: " + " ".join(steps))
     return paragraphs
+
+
+def _on_loans(study: Study) -> str:
+    options, sentences = study.options, []
+    if study.run and not options.across_families and study.selected.family.max() > 0:
+        sentences.append("Sets were kept within families, and words that these share are listed.")
+    if options.donors:
+        sentences.append(f"Loans from {', '.join(options.donors)} were sought, and kept apart.")
+    which = "Other loans" if sentences else "Loans"
+    return " ".join([*sentences, f"{which} were not told from inherited words."])

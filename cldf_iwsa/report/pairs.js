@@ -2,12 +2,12 @@
 
 const pairLink = ([a, b], [from, to] = []) => address("pair", { first: data.languageIds[a], second: data.languageIds[b], from: data.sounds[from], to: data.sounds[to] });
 
-/** Counted as `attested.py` counts them for the CSV. What an expert has bracketed does not count. */
+/** Counted as `attested.py` counts them for the CSV. Loans, and what an expert has bracketed, do not count. */
 function correspondences(first, second) {
   const found = new Map(), totals = [new Map(), new Map()];
   let all = 0;
   for (const members of setMembers()) {
-    const [ours, theirs] = [first, second].map((l) => members.filter((e) => languageOf(e) === l));
+    const [ours, theirs] = [first, second].map((l) => members.filter((e) => languageOf(e) === l && !data.loan[data.form[e]]));
     const seen = new Set();
     for (const a of ours) for (const b of theirs) {
       const cells = cellsOf(a), facing = cellsOf(b), asides = [cells, facing].map(bracketed);

@@ -17,7 +17,9 @@ from .corrections import correctable
 from .entries import Entries, list_entries
 from .evidence import NEAREST, disagreements, expert_sets, weigh_entries
 from .labels import concept_labels, labels
+from .loans import loan_groups
 from .methods import methods_text
+from .patterns import pattern_tables
 
 # Segments fade between these percentiles of the dataset's information content.
 _SHADING = (10, 70)
@@ -30,14 +32,6 @@ class Payload(NamedTuple):
     rows: str  # of a corrections file, packed. The page unpacks them only to save one.
 
 
-def concepts_to_review(study: Study) -> list[str]:
-    """The queue, as IDs: first the concepts in which the most judgements are likely to be wrong."""
-    judgements, concepts = study.judgements, study.wordlist.concepts
-    doubts = (1 - np.nan_to_num(judgements.confidence, nan=0.5)) * ~judgements.is_expert
-    errors = np.bincount(study.wordlist.concept[judgements.form], doubts, len(concepts))
-    return [concepts.ids[concept] for concept in np.argsort(-errors, kind="stable").tolist()]
-
-
 def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool) -> Payload:
     """`judged` are the languages with sets, in the order to show, and `distances` are theirs."""
     comparison, judgements, source = study.comparison, study.judgements, study.source
@@ -48,16 +42,21 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
     entries = list_entries(wordlist, judgements, study.traces, comparison.words, np.argsort(order))
     evidence = weigh_entries(entries, comparison, workers)
     experts = study.source.optional_experts(study.unwritten)
-    disputes = disagreements(entries, experts, comparison) if experts else []
+    corrections = correctable(study, entries, is_stored=not is_for_the_page)
+    is_loan = corrections.arrays["loan"]
+    disputes = disagreements(entries, experts, comparison, is_loan) if experts else []
     information = by_segment(wordlist, comparison.words, comparison.information)
     faint, full = np.nanpercentile(information, _SHADING) * 10
     sounds, sound_of_type = sounds_of(wordlist)
     reasons, reason = _reasons(wordlist, judgements)
-    corrections = correctable(study, entries, is_stored=not is_for_the_page)
     written = source.forms.cells("form") or [""] * len(wordlist)
     values = source.forms.cells("value") or _undeclared_values(source.forms.table) or written
+    on_loans, loans = loan_groups(study)
+    on_patterns, patterns = pattern_tables(study, entries, is_loan, sounds)
     arrays = {
         **corrections.arrays,
+        **loans,
+        **patterns,
         "language": wordlist.language,
         "concept": wordlist.concept,
         "formStarts": wordlist.offsets,
@@ -80,6 +79,8 @@ def payload(study: Study, judged: Array, distances: Array, is_for_the_page: bool
     title = source.package.properties.get("dc:title")
     data = {
         **corrections.data,
+        **on_loans,
+        **on_patterns,
         "title": title if title and isinstance(title, str) else source.name,
         "notes": [inferred] * is_for_the_page + source.notes,
         "figures": [
@@ -124,9 +125,10 @@ def _undeclared_values(table: Table) -> list[str]:
 
 
 def _queue(study: Study) -> list[int]:
+    """Of the concepts to review, those with a set to confirm."""
     wordlist, judgements = study.wordlist, study.judgements
     is_open = set(wordlist.concept[judgements.form[~judgements.is_expert]].tolist())
-    concepts = (wordlist.concepts.index(id_, "concept") for id_ in concepts_to_review(study))
+    concepts = (wordlist.concepts.index(id_, "concept") for id_ in study.concepts_to_review)
     return [concept for concept in concepts if concept in is_open]
 
 

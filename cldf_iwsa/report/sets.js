@@ -11,12 +11,16 @@ function layoutOf(rows) {
   return { columns, widths: columns.map((column) => rows.reduce((most, cells) => Math.max(most, letters(cells[column])), 1)) };
 }
 
+function inColumns(cells, { columns, widths }) {
+  const sounds = alignedSounds(cells, columns);
+  sounds.forEach((node, index) => node.style.setProperty("--letters", widths[index]));
+  return sounds;
+}
+
 /** With no layout, the word stands unaligned. */
 function wordRow(entry, layout, concept) {
   const own = positionsIn(entry), whole = positionsOf(data.form[entry]);
-  const { columns, widths } = layout ?? layoutOf([own]);
-  const sounds = alignedSounds(layout ? cellsOf(entry) : own, columns);
-  sounds.forEach((node, index) => node.style.setProperty("--letters", widths[index]));
+  const sounds = layout ? markIrregular(entry, inColumns(cellsOf(entry), layout), layout.columns) : inColumns(own, layoutOf([own]));
   const name = filter.language === languageOf(entry) ? el("b", null, languageName(entry)) : languageName(entry);
   const isOwn = conceptOf(entry) === concept;
   const tick = isOwn && isDecidable(entry) && el("input", {
@@ -73,10 +77,11 @@ function conceptSets(concept) {
   function section(key, heading, members) {
     if (!sections.has(key)) {
       const title = el("h3"), body = el("tbody"), stored = setMembers()[key];
-      const table = el("table.aligned", null, body), element = el("section.set", null, title, el("div.scroll", null, table));
+      const layout = stored ? layoutOf(stored.filter(isShownHere).map(cellsOf)) : null;
+      const table = el("table.aligned", null, stored && patternRow(key, layout), body), element = el("section.set", null, title, el("div.scroll", null, table));
       const retitle = onChange(() => fill(title, heading ?? setHeading(key, wordsOf(key))));
       overflow.observe(table);
-      sections.set(key, { element, retitle, body, layout: stored ? layoutOf(stored.filter(isShownHere).map(cellsOf)) : null });
+      sections.set(key, { element, retitle, body, layout });
     }
     const { element, retitle, body, layout } = sections.get(key), tagsExperts = key === ALONE || !members.every(isExpert);
     retitle(members, isVouched(key), decided.members.has(key));

@@ -32,6 +32,8 @@ function explanation(entry) {
     el("p", null, colouredWord(entry)),
     wordActions(entry),
     wordFacts(entry),
+    loanEvidence(entry),
+    irregularEvidence(entry),
     nearest.length > 0
       ? [el("h3", null, "Nearest words"), list(null, nearest, neighbour)]
       : el("p.soft", null, "It was compared with no other word."),

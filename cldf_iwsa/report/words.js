@@ -38,6 +38,7 @@ function tags(entry) {
     isMoved(entry) ? tag("moved", "decided", `from ${nameOfSet(data.set[entry])}`) : data.doubt[entry] > 0 && tag("doubtful", "doubt"),
     disputed().has(entry) && tag("≠ experts", "doubt"),
     isLoan(form) && tag("loan"),
+    isShared(form) && tag("shared", "plain", "with another family, in an unknown direction"),
     noteOn(form) && tag("note", "plain", noteOn(form)),
   ];
 }

@@ -8,6 +8,7 @@ import json
 import logging
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +24,6 @@ from ..data.traces import trace
 from ..data.wordlist import GAP, Catalogue, Wordlist
 from ..errors import InputError
 from ..formats.cldf.corrections import read_notes
-from ..formats.cldf.loans import read_loans
 from ..formats.files.escapes import FORMULA_STARTS, as_text
 from ..formats.source import Source
 from ..phonetics.sounds import is_boundary
@@ -36,6 +36,7 @@ _NO_MARKUP = {"<": "‹", ">": "›", '"': "”"}
 _IN_NAMES = str.maketrans({**_NO_MARKUP, "|": "¦"})  # A bar parts the names in saved settings.
 _IN_TOKENS = str.maketrans(_NO_MARKUP)
 _LOOKALIKES = {"(": "⟮", ")": "⟯"}  # for segments that mean something in an alignment
+_HIDDEN = ("_KEY", "_CHECK", "PATTERNS")
 _NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 
 
@@ -57,14 +58,25 @@ class Check(NamedTuple):
     state: str  # of its sets and alignments
     is_loan: bool
     note: str
+    proposal: str = ""  # the shapes of its alignments, if the file shows some that are not stored
 
     @classmethod
     def of(cls, cell: str) -> "Check":
-        parts = {part[:1]: part for part in cell.split("-")}
-        return cls(parts.get("f", ""), parts.get("s", ""), "l" in parts, parts.get("n", ""))
+        parts = defaultdict(str, {part[:1]: part for part in cell.split("-")})
+        return cls(parts["f"], parts["s"], "l" in parts, parts["n"], parts["a"])
 
     def __str__(self) -> str:
-        return "-".join(filter(None, (self.word, self.state, "l" * self.is_loan, self.note)))
+        parts = self.word, self.state, "l" * self.is_loan, self.note, self.proposal
+        return "-".join(filter(None, parts))
+
+    def proposed(self, unit: int, alignment: list[str], units: int) -> bool:
+        shapes = self.proposal[1:].split(".")
+        return len(shapes) == units and shapes[unit] == _shape(alignment)
+
+
+def _shape(alignment: list[str]) -> str:
+    """Where the gaps and brackets are. It outlasts a corrected sound."""
+    return _checksum([cell if cell in (GAP, "(", ")") else "" for cell in alignment])
 
 
 class Line(NamedTuple):
@@ -97,6 +109,20 @@ def exported_lines(study: Study) -> list[Line]:
     return list(lines_of(study.source, stored or Judgements.of(), loan_marks(study)))
 
 
+def proposing(line: Line, aligned: Judgements) -> Line:
+    """With alignments that the dataset lacks. A merge takes them only where one was edited."""
+    cells, units, check = line
+    texts = ("" if unit.row is None else aligned.alignment[unit.row] for unit in units)
+    rows = [
+        respell(text.split(), unit.segments, unit.tokens) or unit.tokens
+        for text, unit in zip(texts, units, strict=True)
+    ]
+    if rows == [unit.alignment or unit.tokens for unit in units]:
+        return line
+    check = check._replace(proposal="a" + ".".join(map(_shape, rows)))
+    return Line(cells | {"ALIGNMENT": joined(rows), "_CHECK": str(check)}, units, check)
+
+
 def loan_marks(study: Study) -> Array:
     """A faulty table of loans is no reason to hold up a review."""
     try:
@@ -106,14 +132,11 @@ def loan_marks(study: Study) -> Array:
         return np.zeros(len(study.wordlist), bool)
 
 
-def lines_of(
-    source: Source, judgements: Judgements, is_loan: Array | None = None
-) -> Iterator[Line]:
-    """`is_loan` is by default what the dataset marks."""
+def lines_of(source: Source, judgements: Judgements, is_loan: Array) -> Iterator[Line]:
     wordlist, numbers, header = source.wordlist, set_numbers(judgements), sets_header(judgements)
     languages, concepts = _labels(wordlist.languages), _labels(wordlist.concepts)
     written = source.forms.cells("form") or [""] * len(wordlist)
-    loans = (read_loans(source.package, wordlist)[0] if is_loan is None else is_loan).tolist()
+    loans = is_loan.tolist()
     notes = [note and shown(note) for note in read_notes(source.forms)]
     rows_of: list[list[int]] = [[] for _ in range(len(wordlist))]
     for row, form in enumerate(judgements.form.tolist()):
@@ -133,12 +156,12 @@ def lines_of(
             "DOCULECT": languages[language],
             "CONCEPT": concepts[concept],
             "IPA": shown(written[form]),
-            "TOKENS": _joined([unit.tokens for unit in units]),
+            "TOKENS": joined([unit.tokens for unit in units]),
             header: " ".join(
                 "0" if unit.row is None else str(numbers[judgements.cognateset[unit.row]])
                 for unit in units
             ),
-            "ALIGNMENT": _joined([unit.alignment or unit.tokens for unit in units]),
+            "ALIGNMENT": joined([unit.alignment or unit.tokens for unit in units]),
             "LOAN": "1" if loans[form] else "0",
             "NOTE": notes[form],
             "CONFIRMED": "",
@@ -195,7 +218,7 @@ def plain(cell: str) -> str:
 
 def write_lines(path: Path, lines: Sequence[Line]) -> None:
     header = list(lines[0].cells)
-    shown = [name.lstrip("_") for name in header[1:] if name not in ("_KEY", "_CHECK")]
+    shown = [name.lstrip("_") for name in header[1:] if name not in _HIDDEN]
     with path.open("w", encoding="utf-8", newline="") as file:
         for cells in (header, *(line.cells.values() for line in lines)):
             file.write("\t".join(cells) + "\n")
@@ -244,7 +267,7 @@ def _token(segment: str, partial: bool) -> str:
     return _LOOKALIKES.get(segment) or segment.translate(_IN_TOKENS)
 
 
-def _joined(parts: list[list[str]]) -> str:
+def joined(parts: list[list[str]]) -> str:
     text = BETWEEN_MORPHEMES.join(map(" ".join, parts))
     # EDICTOR trims this space, and would take an apostrophe for a sound.
     return " " + text if text.startswith(FORMULA_STARTS) else text

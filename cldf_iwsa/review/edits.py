@@ -65,6 +65,7 @@ class Edited:
         self.respelt: dict[int, Respelt] = {}  # by form
         self.other_ipa: list[str] = []
         self._apart: dict[tuple[int, int], int] = {}
+        self._shown_as_loans: dict[int, Line] = {}  # by form
         rows = self._rows()
         for row, line in origin.lines.items():
             try:
@@ -72,6 +73,7 @@ class Edited:
             except InputError as error:
                 raise self._table.error(row, str(error)) from None
         self._confirm_for([rows[row] for row in origin.other_words])
+        self._mark_confirmed_loans()
         self.edits.sort(key=lambda edit: edit.unit[:2])
         self.other_words, self.other_sets = (
             [f"{rows[r].get('_KEY') or rows[r]['ID']} (row {self._table.numbers[r]})" for r in each]
@@ -84,7 +86,7 @@ class Edited:
         names = ("ID", "DOCULECT", "CONCEPT", "IPA", "TOKENS", self._sets, "ALIGNMENT", "_CHECK")
         columns = {name: column(table, name) for name in names}
         optional = {name: (header_key(name),) for name in ("CONFIRMED", "LOAN", "_KEY")}
-        known = set(map(header_key, (*names, "_STATUS", "_CONFIDENCE", "_SET")))
+        known = set(map(header_key, (*names, "PATTERNS", "_STATUS", "_CONFIDENCE", "_SET")))
         for name, keys in {**optional, "NOTE": NOTE_HEADERS}.items():
             if header := find_column(table.header, *keys):
                 columns[name] = table.column(header)
@@ -108,7 +110,8 @@ class Edited:
         numbers = [number if number >= 0 else self._set_of_loan(line, number) for number in signed]
         confirmed = _confirmed(given.get("CONFIRMED", "").lower(), list(map(abs, signed)))
         cell = "" if has_newer_alignment else given["ALIGNMENT"]
-        alignments = _alignments(cell, word, line.units, self._sets == "COGIDS")
+        exported = Check.of(given["_CHECK"])
+        alignments = _alignments(cell, word, line.units, self._sets == "COGIDS", exported)
         for unit, number, written, (shown, is_realigned) in zip(
             word.units, numbers, signed, alignments, strict=True
         ):
@@ -117,7 +120,6 @@ class Edited:
             self.edits.append(Edit(unit, number, aligned or [], is_realigned, is_confirmed))
         gone = (unit for number, unit in enumerate(line.units) if number not in word.origins)
         self.edits += (Edit(unit, 0, [], False, False) for unit in gone)
-        exported = Check.of(given["_CHECK"])
         self._read_loan(line, given.get("LOAN"), min(signed) < 0, exported)
         if "NOTE" in given:
             self._read_note(line, given["NOTE"], exported)
@@ -140,6 +142,8 @@ class Edited:
             if not is_loan and cell.lower() not in _NO:
                 raise InputError(f"LOAN is {cell!r}. Write 1 or 0, and anything else in NOTE.")
         is_loan |= is_negative
+        if is_loan and exported.is_loan and line.check.is_loan:
+            self._shown_as_loans[line.form] = line
         if is_loan != exported.is_loan and is_loan != line.check.is_loan:
             self._correct(line, "loan", *((NO_LOAN, LOAN) if is_loan else (LOAN, NO_LOAN)))
 
@@ -170,6 +174,19 @@ class Edited:
         for place, edit in enumerate(self.edits if confirmed else ()):
             if str(edit.number) in confirmed:
                 self.edits[place] = edit._replace(is_confirmed=True)
+
+    def _mark_confirmed_loans(self) -> None:
+        """An inferred loan that the expert saw and confirmed must outlast the next run."""
+        confirmed = {edit.number for edit in self.edits if edit.is_confirmed}
+        if not (confirmed and self._shown_as_loans):
+            return
+        numbers, sets = set_numbers(self._origin.judgements), self._origin.judgements.cognateset
+        is_inferred = self.study.is_loan & ~self.study.stored_loans.is_marked
+        for unit, number, *_ in self.edits:
+            stayed = unit.row is not None and numbers[sets[unit.row]] == number
+            is_vouched = stayed and number in confirmed and is_inferred[unit.form]
+            if is_vouched and (line := self._shown_as_loans.pop(unit.form, None)):
+                self._correct(line, "loan", "", LOAN)
 
     @cached_property
     def judgements(self) -> Judgements:
@@ -219,19 +236,25 @@ def _numbers(cell: str, word: Respelt, units_before: int, header: str) -> list[i
 
 
 def _alignments(
-    cell: str, word: Respelt, before: list[Unit], partial: bool
+    cell: str, word: Respelt, before: list[Unit], partial: bool, exported: Check
 ) -> list[tuple[list[str], bool]]:
     """For each unit its part of the cell, or nothing; and whether the reviewer realigned it.
 
     When TOKENS change, EDICTOR puts them in the alignment, drops its gaps, or leaves it alone.
     """
+
+    def is_edited(part: list[str], unit: Unit, origin: int | None) -> bool:
+        if origin is not None and exported.proposed(origin, part, len(before)):
+            return False
+        return part != (unit.alignment or unit.tokens)
+
     if not cell:
         return [([], False) for _ in word.units]
     if parts := _parts(cell, word.units, partial):
         is_reset = bool(word.segments) and parts == [unit.tokens for unit in word.units]
         return [
-            ([], False) if is_reset else (part, part != (unit.alignment or unit.tokens))
-            for part, unit in zip(parts, word.units, strict=True)
+            ([], False) if is_reset else (part, is_edited(part, unit, origin))
+            for part, unit, origin in zip(parts, word.units, word.origins, strict=True)
         ]
     if not (parts := _parts(cell, before, partial)):
         raise InputError(f"the ALIGNMENT {cell!r}, without its gaps, is not the row's TOKENS.")
@@ -241,8 +264,7 @@ def _alignments(
             found.append(([], False))
         else:
             part, old = parts[origin], before[origin]
-            is_realigned = part != (old.alignment or old.tokens)
-            found.append((carried(part, old.tokens, unit.tokens), is_realigned))
+            found.append((carried(part, old.tokens, unit.tokens), is_edited(part, old, origin)))
     return found
 
 

@@ -19,7 +19,7 @@ from ..formats.cldf.provenance import REVIEWED, new_record
 from ..formats.names import distinct_identifiers
 from ..formats.source import Source
 from ..options import FilePath, Reading
-from .edictor import set_numbers
+from .edictor import loan_marks, set_numbers
 from .edits import Edit, Edited, read_edits
 
 _SET_CHANGES = {
@@ -56,9 +56,13 @@ class Merged(Study):
         )
         record = new_record(description, {"corrections": corrections} if corrections else {})
         steps = [*before.steps, record]
-        super().__init__(source, before.workers, None, False, judgements, steps, before.start)
         self.found, self.changes, self.moves, self.notes = judgements, changes, moves, notes
-        self.corrections = corrections
+        self.corrections, loans = corrections, before.unwritten_loans
+        if unmarked := [source.wordlist.form_index[form] for form in self.unmarked]:
+            loans = before.inferred_loans
+            loans = loans.take(~np.isin(loans.target, unmarked))
+        state = judgements, steps, before.start, loans
+        super().__init__(source, before.workers, None, False, *state)
 
     @property
     def unmarked(self) -> list[str]:
@@ -97,6 +101,10 @@ class Merged(Study):
         if still := [form for form in self.unmarked if self.is_loan[index[form]]]:
             where = "the dataset's BorrowingTable or a negative set, so correct that too"
             lines.append(f"Still marked as a loan by {where}: {listed(still)}")
+        is_marked = loan_marks(self)
+        moved = [move.form for move in self.moves if is_marked[index[move.form]]]
+        if moved := [form for form in moved if not self.stored_loans.is_marked[index[form]]]:
+            lines.append(f"Moved, but still inferred loans until you unmark them: {listed(moved)}")
         return lines
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from .._compute.arrays import Array
 from .._compute.parallel import Workers
 from ..clustering import square, upgma_labels
-from ..cognates.evaluation import misplaced
+from ..cognates.measures import misplaced
 from ..data.judgements import UNJUDGED
 from ..errors import InputError, check_seed
 from ..methods.calibrated import evidence, graph, positions

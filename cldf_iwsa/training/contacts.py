@@ -101,7 +101,7 @@ def in_contact(judged: Judged, stranger: Judged | None, random: Generator) -> Co
         takers = takers[np.isin(languages[takers], rows.language)]
     row_of, is_lent = rows.by_cell(), np.zeros(len(rows.label), int)
     speakers = {each: _Speaker(rows, each, random) for each in languages[takers].tolist()}
-    centres = min(random.integers(1, 4), 1 + len(takers) // 4)
+    centres = min(int(random.integers(1, 4)), 1 + len(takers) // 4)
     for centre in random.choice(takers, centres * (has_contact and len(takers) > 0)):
         around = languages[takers[np.argsort(-shares[centre, takers], kind="stable")]].tolist()
         reach = random.choice(reaches)

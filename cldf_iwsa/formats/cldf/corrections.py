@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from copy import deepcopy
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -64,8 +63,8 @@ def with_own_forms(package: Package) -> tuple[Package, Component]:
     assert original
     table = original.table
     own = replace(table, header=list(table.header), rows=list(map(list, table.rows)))
-    tables = {**package.tables, str(original.spec.url): own}
-    copy = replace(package, dataset=deepcopy(package.dataset), tables=tables)
+    copy = package.copy()
+    copy.tables[str(original.spec.url)] = own
     return copy, copy.read(copy.specs("FormTable")[0])
 
 

@@ -5,7 +5,7 @@ import logging
 import os
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -198,6 +198,11 @@ class Package:
     def metadata(self) -> schema.Json:
         """A copy of the metadata, with the keys that CLDF implies written out."""
         return as_json(self.dataset)
+
+    def copy(self) -> "Package":
+        """With metadata of its own. csvw's objects cannot be copied, so they are built anew."""
+        group = csvw.TableGroup.from_file(self.metadata_path or Path(), data=self.metadata())
+        return replace(self, dataset=pycldf.Wordlist(group), tables=dict(self.tables))
 
     @property
     def properties(self) -> dict[str, Any]:
