@@ -24,6 +24,10 @@ _WITHOUT_CONTACT = (
     ("families/sidwellbahnaric", "more/tuled", "more/rutul"),
     ("families/leeainu", "more/kahdarawan", "large/bowernpny"),
     ("families/walworthpolynesian", "families/savelyevturkic", "families/blumpanotacana"),
+    # The networks for loans saw no word of these.
+    ("families/dunnielex", "more/kahdharakmbut", "families/houchinese"),
+    ("families/starostinpie", "families/crossandean", "families/lieberherrkhobwa"),
+    ("families/leeainu", "families/utoaztecan", "more/lairgyalrong"),
 )
 _BINS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.01)
 

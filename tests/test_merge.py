@@ -49,8 +49,11 @@ def ours(tmp_path_factory):
     write_dataset(
         source,
         align_judgements(source.wordlist, sets, Workers()),
+        None,
         folder / "sets",
         [new_record("", {})],
+        force=False,
+        add_files=lambda folder: None,
     )
     export(folder / "sets", "edictor", folder / "sets.tsv")
     return folder / "sets"

@@ -293,6 +293,7 @@ def test_lingrex_reads_the_column_as_our_patterns(found):
         str(cldf_iwsa.export(found.study, "edictor", "for-lingrex.tsv").path)
     )
     wordlist.add_entries("structure", "tokens", lambda tokens: ["c"] * len(tokens))
+    wordlist.add_entries("patterns", "patterns", str.split, override=True)  # as for its own files
     peer = copar.CoPaR(wordlist, ref="cogid")
     peer.load_patterns()
     theirs = {int(n): dict(zip(peer.cols, each, strict=True)) for n, each in peer.id2ptn.items()}

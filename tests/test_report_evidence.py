@@ -25,7 +25,7 @@ def test_a_loan_stands_beside_its_source_with_its_confidence(page):
     word = "".join(result.wordlist.segments_of(result.wordlist.form_index[loan.source]))
     assert (source, taker[:2]) == (["Aka", word, "Coast source"], ["Omo", word])
     assert taker[2] == f"Hill loan from Aka {loan.confidence:.2f}"
-    page.click("#loan-groups .item", "Omo")
+    page.click("#loan-groups .item th", "Omo")
     assert "word=Omo-0" in page.place and len(page.texts("#borrowed .item")) == 2
     page.press("c")
     assert "--extend --donors Aka --output" in page.save()[1][1]
@@ -39,9 +39,9 @@ def test_shared_words_are_counted_for_each_two_languages_of_different_families(p
     counts = dict(page.rows("#contacts .item"))
     assert counts["Aka ↔ Omo"] == "20" and "Aka ↔ Ebe" not in counts
     assert all("Ebe" in pair for pair, _ in page.choose("Language", "Ebe").rows("#contacts .item"))
-    page.click("#contacts .item")
+    page.click("#contacts .item td")
     assert set(page.texts("#loan-groups th")) == {"Ebe", "Omo"}
-    page.click("#loan-groups .item", "Omo")
+    page.click("#loan-groups .item th", "Omo")
     assert "shared" in page.text(".sets [aria-current]")
     assert "unknown direction" in page.text("#borrowed h3")
     assert "Aka" not in "".join(page.texts("#rival"))
@@ -67,7 +67,7 @@ def test_a_column_leads_to_its_pattern_and_an_irregular_sound_is_marked(page):
 
     page.click("#irregular a")
     assert page.text("#pattern h3").endswith(f"{pattern.sets} sets")
-    page.click("#pattern .item", "North")
+    page.click("#pattern .item th", "North")
     page.click(".sets .patterns a", str(pattern.number))
     assert f"number={pattern.number}" in page.place
     assert set(page.texts("#pattern .marked")) == set(pattern.sounds.values()) == {"p", "f"}

@@ -36,11 +36,11 @@ from .networks import fit_network
 from .variants import Judged
 from .wold import Wold
 
-_CONTACTS_OF_A_DATASET = 24
+_CONTACTS_OF_A_DATASET = 40
 _NETWORKS = 5  # One alone depends much on its seed.
 # For wordlists with real loans and with made ones: about how many words to draw, and their weight.
-_REAL, _MADE = (6_000, 3.0), (1_200, 1.0)
-_WITHOUT_FAMILIES = 0.3  # the share of the wordlists that are learnt from with no Family
+_REAL, _MADE = (9_000, 5.0), (1_200, 1.0)
+_WITHOUT_FAMILIES = 0.3  # the share of the words that are learnt from with no Family
 
 
 def train_loans(real: Sequence[Contact], made: Sequence[Contact], seed: int = 0) -> LoanNetworks:
@@ -55,8 +55,8 @@ def train_loans(real: Sequence[Contact], made: Sequence[Contact], seed: int = 0)
             sets = find_sets(comparison, comparison.options, comparison.workers, descent)[0]
             links.append(_link_examples(compared, sets, contact.etymon[words.spans.form]))
         suspects = Suspects(compared, int(search.is_donor.argmax()), search.is_donor)
-        if random.random() < _WITHOUT_FAMILIES:
-            suspects.features["related"][:] = suspects.features["unrelated"][:] = False
+        is_unknown = random.random(len(suspects.word)) < _WITHOUT_FAMILIES
+        suspects.features["related"][is_unknown] = suspects.features["unrelated"][is_unknown] = 0
         if len(suspects.word):
             lessons.append((suspects, contact.is_lent[words.spans.form[suspects.word]], share))
 
