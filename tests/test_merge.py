@@ -196,8 +196,8 @@ def test_a_newcomer_leaves_the_others_columns_alone():
 
 
 def test_edictor_itself_reads_edits_and_saves_the_file(iwsa, ours):
-    require(browsers.is_installed(), "chromium or chromium-driver")
-    with browsers.chromium() as browser:
+    require(browsers.is_installed("chromium"), "chromium or chromium-driver")
+    with browsers.start("chromium", Path.cwd()) as browser:
         browser.get(Path(str(files("edictor") / "app" / "edictor.html")).as_uri())
         read_back, saved = browser.execute_script(
             """

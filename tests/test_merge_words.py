@@ -249,8 +249,8 @@ def test_force_does_not_replace_a_review_of_notes_alone(iwsa, ours, rows):
 
 
 def test_edictor_itself_corrects_segments_and_writes_notes(ours):
-    require(browsers.is_installed(), "chromium or chromium-driver")
-    with browsers.chromium() as browser:
+    require(browsers.is_installed("chromium"), "chromium or chromium-driver")
+    with browsers.start("chromium", Path.cwd()) as browser:
         browser.get(Path(str(files("edictor") / "app" / "edictor.html")).as_uri())
         saved = browser.execute_script(
             """

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from lingpy import edit_dist, nw_align
 
+from cldf_iwsa import InputError
 from cldf_iwsa.correspondences.api import Patterns
 from cldf_iwsa.correspondences.forecast import Prediction
 from cldf_iwsa.methods.calibrated.network import Network
@@ -35,7 +36,10 @@ def _trial(
     found: Patterns, group: object, row: dict[str, str], language: str, answer: str
 ) -> Trial:
     words = {name: word.split() for name, word in row.items() if name != language}
-    return Trial(group, answer.split(), found.predict(words, language))
+    try:
+        return Trial(group, answer.split(), found.predict(words, language))
+    except InputError:  # A refusal counts as wholly wrong.
+        return Trial(group, answer.split(), [])
 
 
 def missing_words(folder: Path, share: str, ranker: Network) -> Iterator[Trial]:

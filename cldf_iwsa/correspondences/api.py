@@ -18,8 +18,8 @@ from ..methods.calibrated.network import Network
 from ..options import FilePath, Kind, Reading, as_names
 from .contexts import usual_contexts
 from .cover import ABSENT, Cover, find_cover
-from .forecast import LEAST_WORDS, Forecaster, Missing, Prediction
-from .irregular import Deviations, find_deviations
+from .forecast import Forecaster, Missing, Prediction
+from .irregular import LEAST_WORDS, Deviations, find_deviations
 from .predictor import shipped_ranker
 from .sites import find_sites
 

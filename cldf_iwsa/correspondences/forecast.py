@@ -22,7 +22,7 @@ from .precedents import WITNESSES, Index, ask, index_of, traits_of
 from .predictor import Predictor
 from .sites import BOUNDARY, NOTHING, Blocks, Sites, sound_name
 
-LEAST_WORDS = 10
+_LEAST_WORDS = 5
 _KEPT_PREDICTORS = 32
 _TEACHING_STRIDES = (1, 2, 3, 5, 8)
 
@@ -69,10 +69,10 @@ class Forecaster:
     def target(self, name: str) -> int:
         """The language of the blocks that has this name, if there is enough to learn from."""
         language = self._language(name)
-        if (words := int(self.shared_words[language])) < LEAST_WORDS:
+        if (words := int(self.shared_words[language])) < _LEAST_WORDS:
             raise InputError(
                 f"{name} has too few words to learn from: it shares {count(words, 'set')} with "
-                f"other languages, not counting loans, and at least {LEAST_WORDS} are needed."
+                f"other languages, not counting loans, and at least {_LEAST_WORDS} are needed."
             )
         return language
 

@@ -8,12 +8,13 @@ from .._compute.arrays import Array, offsets_of
 from .._compute.jit import kernel
 from ..alignment.features import TONE, VOWEL
 from .cover import ABSENT, Cover
-from .forecast import LEAST_WORDS, Forecaster
+from .forecast import Forecaster
 from .inputs import INPUT, resemblance
 from .precedents import TRAIT, Answers
 from .predictor import Judged, Predictor
 from .sites import SILENT, Blocks
 
+LEAST_WORDS = 10  # that a language must share, for its own to be checked
 IRREGULAR = 2.0  # the least surprise of an irregular sound
 _LEAST_EXPECTATION = 0.5
 _PATTERNS = 300  # with the expected sound, among which one is sought; the best attested
