@@ -187,11 +187,15 @@ _HELP = {
     "doubtful": "judgements marked as doubtful count like any other, or as missing",
     "distance": "languages differ by their cognate sets, or by how alike their words are",
     "labels": "what the taxa are named after",
-    "ascertainment": "for beast: a column of zeros for each concept, or one for all",
+    "ascertainment": "for BEAST: a column of zeros for each concept, or one for all",
+    "morphemes": "partial sets count one by one, or join whole words that share all morphemes, "
+    "any of them, or the concept's commonest",
+    "substitution": "for beast-xml: binary covarion, or two states with gamma rates",
+    "clock": "for beast-xml",
     "singletons": "what becomes of sets that only one language has",
     "spanning": "a set that spans concepts is a character in each, or one character",
 }
-_SHARED_CHOICES = ("loans", "synonyms", "doubtful", "distance", "labels")
+_SHARED_CHOICES = ("loans", "synonyms", "doubtful", "distance", "labels", "morphemes")
 _SHARED = (
     *_SHARED_CHOICES,
     *("cognates", "partial", "languages", "concepts", "threads"),

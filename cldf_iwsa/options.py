@@ -50,7 +50,7 @@ DEFAULT_ALIGNER = "trained"
 # These two look at a sound's word and language too, so they have no one table of similarities.
 ALIGNERS = (DEFAULT_ALIGNER, "iwdsc", *SOUND_SCORERS)
 
-CHARACTER_FORMATS = ("mrbayes", "beast", "phylip", "splitstree", "cldf")
+CHARACTER_FORMATS = ("mrbayes", "beast-xml", "beast", "phylip", "splitstree", "cldf")
 FORMATS = (*CHARACTER_FORMATS, "distances", "graphml", "edictor", "correspondences", "information")
 TREE_FORMATS = ("text", "newick", "svg", "cldf")
 ALGORITHMS = ("nj", "upgma")
@@ -65,7 +65,12 @@ CODING_CHOICES = {
     "singletons": ("keep", "drop"),
     "spanning": ("split", "merge"),
     "ascertainment": ("concept", "overall"),
+    "morphemes": ("each", "strict", "loose", "common"),
+    "substitution": ("covarion", "ctmc"),
+    "clock": ("relaxed", "strict"),
 }
+TREE_PRIORS = ("birth-death", "yule", "coalescent")
+DEFAULT_CHAIN_LENGTH = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -135,8 +140,17 @@ class Coding:
     spanning: str = "split"
     ascertainment: str = "concept"
     threshold: float | None = None
+    morphemes: str = "each"
+    substitution: str = "covarion"
+    clock: str = "relaxed"
+    tree_prior: str | None = None  # None: the first that suits the calibrations
+    chain_length: int = DEFAULT_CHAIN_LENGTH
+    calibrations: FilePath | None = None
 
     def __post_init__(self) -> None:
+        check_choice(self.tree_prior or TREE_PRIORS[0], TREE_PRIORS, "tree prior")
+        if not (isinstance(self.chain_length, int) and 0 < self.chain_length < 2**31):
+            raise InputError("The chain's length must be a whole number from 1 to 2,147,483,647.")
         for name, known in CODING_CHOICES.items():
             check_choice(getattr(self, name), known, f"choice for {name}")
         check_share(self.min_language_coverage, "coverage")

@@ -70,9 +70,17 @@ def test_mrbayes_loads_the_model_and_runs_only_when_told(exported, singletons):
     # The consensus tree serves as a reference, so all our names came back.
     assert tree("awkward.tsv", bootstrap=0, reference="a.nex.con.tre").reference.matched.all()
 
-    log = shell(command, "set partition=concepts\nquit\n")
     charsets = {row["Charset"] for row in side_table("a.nex", "characters")}
-    assert f"dividing characters into {len(charsets)} parts" in log
+    for step, parts in (
+        ("execute a.nex.concepts.nex", len(charsets)),
+        ("set partition=concepts", 1),
+    ):
+        log = shell(command, f"{step}\nshowmodel\nquit\n")
+        assert re.findall(r"Rates\s+= (\S+)", log) == ["Gamma"] * parts
+        assert (
+            re.findall(r"Coding\s+= (\S+)", log.lower().replace("coding", "Coding"))
+            == [coding] * parts
+        )
 
 
 @pytest.mark.parametrize("output", ["my folder/a.nex", "données $x (1).nex", "./-a.nex"])

@@ -1,20 +1,23 @@
 """Matrices of characters and of distances, for phylogenetic programs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
-from ..errors import count
+from ..errors import InputError, count
 from ..formats import nexus, phylip
 from ..formats.cldf.derived import Columns, derived_from, write_structure_dataset
 from ..formats.files.destination import check_file, new_file, new_folder
+from ..options import TREE_PRIORS
 from ..phylogeny import legend
+from ..phylogeny.calibrations import read_calibrations
 from ..phylogeny.characters import MISSING, Characters, code
 from ..phylogeny.distances import completed, mean_distances
 from ..phylogeny.sample import Sample
 from ..phylogeny.selection import form_distances, sample_of
+from .beast_xml import Analysis
 from .job import Export, Job
 
 _FEWEST_TAXA = 4  # for MrBayes and RAxML
@@ -25,7 +28,40 @@ def write_mrbayes(job: Job) -> Export:
     coding = "noabsencesites" + "|nosingletonpresence" * (job.coding.singletons == "drop")
     lines = nexus.mrbayes(_taxa(job, found.sample), found.cells, found.charsets, coding)
     advice = ["MrBayes will load the data and the model. Type mcmc to start the run."]
-    return _write_characters(job, lines, found, advice + _on_few_taxa(found))
+    by_concept = {"concepts.nex": nexus.mrbayes_partition(found.charsets, coding)}
+    return _write_characters(job, lines, found, advice + _on_few_taxa(found), scripts=by_concept)
+
+
+def write_xml(job: Job) -> Export:
+    coding, observed = job.coding, _characters(job)
+    sample, by_concept = observed.sample, coding.ascertainment == "concept"
+    if len(sample.languages) < 3:
+        raise InputError("BEAST needs at least three languages.")
+    ages = read_calibrations(Path(coding.calibrations), sample) if coding.calibrations else []
+    tips = [each for each in ages if len(each.tips) == 1 and each.oldest]
+    if tips and coding.tree_prior not in (None, "coalescent"):
+        raise InputError(
+            f"The {coding.tree_prior} prior takes no ancient languages. Use coalescent."
+        )
+    if len(tips) == len(sample.languages) and min(tips, key=lambda e: e.youngest).youngest < min(
+        each.middle for each in tips
+    ):
+        raise InputError("BEAST counts from the youngest language, so give that one a single age.")
+    prior = coding.tree_prior or ("coalescent" if tips else "birth-death")
+    found = observed.with_ascertainment(by_concept)
+    partitions = found.charsets if by_concept else {"whole": range(len(found.concept))}
+    analysis = Analysis(_taxa(job, sample), found.cells, partitions, coding, prior, ages)
+    clades = sum(len(each.tips) > 1 for each in ages)
+    advice = [
+        f"The model is {coding.substitution}, with a {coding.clock} clock and a {prior} prior"
+        + ", since BEAST's birth-death prior takes no ancient languages"
+        * (prior != (coding.tree_prior or TREE_PRIORS[0]))
+        + ".",
+        f"Dated by {count(clades, 'clade')} and {count(len(tips), 'ancient language')}."
+        if clades or tips
+        else "Without --calibrations, the tree's heights are in changes, and are no dates.",
+    ]
+    return _write_characters(job, [analysis.text()], found, advice, _size(observed))
 
 
 def write_beast(job: Job) -> Export:
@@ -94,28 +130,37 @@ def _on_singletons(job: Job) -> list[str]:
 
 
 def _write_characters(
-    job: Job, lines: Iterable[str], characters: Characters, advice: list[str], size: str = ""
-) -> Export:
-    tables = _write(
-        job, lines, characters.sample, {"characters": legend.character_table(characters)}
-    )
-    return Export(job.path, tables, [size or _size(characters), *characters.sample.notes, *advice])
+    job: Job, lines: Iterable[str], characters: Characters, advice: list[str], size: str = "",
+    scripts: Mapping[str, Iterable[str]] = {},
+) -> Export:  # fmt: skip
+    tables = {"characters": legend.character_table(characters)}
+    beside = _write(job, lines, characters.sample, tables, scripts)
+    return Export(job.path, beside, [size or _size(characters), *characters.sample.notes, *advice])
 
 
-def _write(job: Job, lines: Iterable[str], sample: Sample, more: dict[str, Columns]) -> list[Path]:
-    """The file and its side tables, none of which appears before all are whole."""
+def _write(
+    job: Job, lines: Iterable[str], sample: Sample, more: dict[str, Columns],
+    scripts: Mapping[str, Iterable[str]] = {},
+) -> list[Path]:  # fmt: skip
+    """The file and those beside it, none of which appears before all are whole."""
     source = job.study.source
-    tables = {"taxa": legend.taxon_table(source, sample, _taxa(job, sample)), **more}
-    paths = [job.path.with_name(f"{job.path.name}.{name}.csv") for name in tables]
-    for path in paths:
+
+    def beside(ending: str) -> Path:
+        return job.path.with_name(f"{job.path.name}.{ending}")
+
+    named = {"taxa": legend.taxon_table(source, sample, _taxa(job, sample)), **more}
+    tables = {beside(f"{name}.csv"): table for name, table in named.items()}
+    texts = {beside(ending): script for ending, script in scripts.items()}
+    for path in (*tables, *texts):
         check_file(path, job.force, source.files)
     with ExitStack() as stack:
-        draft = stack.enter_context(new_file(job.path, job.force))
-        with draft.open("w", encoding="ascii", newline="\n") as file:
-            file.writelines(line + "\n" for line in lines)
-        for path, table in zip(paths, tables.values(), strict=True):
+        for path, text in {job.path: lines, **texts}.items():
+            draft = stack.enter_context(new_file(path, job.force))
+            with draft.open("w", encoding="ascii", newline="\n") as file:
+                file.writelines(line + "\n" for line in text)
+        for path, table in tables.items():
             legend.write_table(stack.enter_context(new_file(path, job.force)), table)
-    return paths
+    return [*tables, *texts]
 
 
 def _size(characters: Characters) -> str:

@@ -13,6 +13,12 @@ def beauti(path: Path) -> list[str]:
     return [f"{_installed('beauti', 'beauti2')} -nex {_quoted(path)}"]
 
 
+def beast(path: Path) -> list[str]:
+    """BEAST writes its logs into the current folder."""
+    run = f"{_installed('beast', 'beast2-mcmc')} {_quoted(Path(path.name))}"
+    return [run if path.parent == Path() else f"cd {_quoted(path.parent)} && {run}"]
+
+
 def likelihood(path: Path) -> list[str]:
     file, run = _quoted(path), shlex.quote(re.sub(r"[^A-Za-z0-9_]", "_", path.stem))
     return [

@@ -1,4 +1,4 @@
-"""NEXUS in the dialect of each tool. Names come from `trees.names`, so none needs quotes."""
+"""NEXUS in the dialect of each tool. Names come from `phylogeny.names`, so none needs quotes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -14,11 +14,17 @@ _LONGEST_RUN = 50_000
 def mrbayes(taxa: Sequence[str], cells: Array, charsets: Charsets, coding: str) -> Iterator[str]:
     yield "#NEXUS"
     yield from _data(taxa, cells, "DATATYPE=RESTRICTION", _LONGEST_RUN)
+    yield from _block("MRBAYES", *_charsets(charsets), f"lset coding={coding} rates=gamma")
+
+
+def mrbayes_partition(charsets: Charsets, coding: str) -> Iterator[str]:
+    """Choosing a partition resets the model, so none is defined without being chosen and mended."""
+    yield "#NEXUS"
     yield from _block(
         "MRBAYES",
-        *_charsets(charsets),
-        f"partition concepts = {len(charsets)}: {', '.join(charsets)}",
-        f"lset coding={coding} rates=gamma",
+        f"partition by_concept = {len(charsets)}: {', '.join(charsets)}",
+        "set partition=by_concept",
+        f"lset applyto=(all) coding={coding} rates=gamma",
     )
 
 

@@ -11,7 +11,8 @@ from .evidence import Compared
 from .links import candidate_links
 from .networks import LoanNetworks, probabilities
 
-LIKELY = 0.5
+# Above a half, since a false loan takes a word out of a tree, and a false link joins two groups.
+LIKELY = 0.6
 
 
 class Marks(NamedTuple):

@@ -159,6 +159,7 @@ def tree(
     synonyms: str = "all",
     doubtful: str = "keep",
     labels: str = "name",
+    morphemes: str = "each",
     seed: int = 0,
     threads: int | None = None,
     progress: bool = False,
@@ -178,6 +179,7 @@ def tree(
     synonyms: `all` or the `first`. doubtful: `keep` such judgements, or have them `missing`.
     distance: languages differ by their `cognates`, or by how alike their `words` are.
     labels: taxa go by `name`, `id` or `glottocode`.
+    morphemes: `each` counts on its own, or words are in `strict`, `loose` or `common` sets.
     """
     check_choice(algorithm, ALGORITHMS, "algorithm")
     if not 0 <= bootstrap <= MAX_BOOTSTRAP:
@@ -186,7 +188,8 @@ def tree(
     if outgroup and algorithm == "upgma":
         raise InputError("UPGMA places the root itself. An outgroup is for neighbour joining.")
     coverage = (min_language_coverage, min_concept_coverage)
-    coding = Coding(languages, concepts, *coverage, loans, synonyms, doubtful, distance, labels)
+    choices = loans, synonyms, doubtful, distance, labels
+    coding = Coding(languages, concepts, *coverage, *choices, morphemes=morphemes)
     workers = Workers(threads, progress)
     nodes = None if reference is None else read_tree(reference)
     study = Study.open(source, cognates, partial, workers, **reading)

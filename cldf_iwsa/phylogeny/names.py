@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ..formats.names import distinct_identifiers
 
 _LONGEST = 60  # MrBayes takes 99 characters, and a number may still be added.
-_KEYWORDS = {"begin", "end", "endblock", "matrix"}
+_KEYWORDS = {"begin", "end", "endblock", "matrix", "prior", "posterior", "likelihood"}
 
 
 def taxon_names(candidates: Iterable[Iterable[str]]) -> list[str]:

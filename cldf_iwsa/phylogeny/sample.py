@@ -9,8 +9,9 @@ import numpy as np
 from .._compute.arrays import Array, factorise, offsets_of
 from ..data.judgements import Judgements
 from ..data.wordlist import Catalogue, Wordlist
-from ..errors import count, some
+from ..errors import InputError, count, some
 from ..options import Coding
+from .whole_words import whole_word_sets
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,12 +74,14 @@ def take_sample(
 ) -> Sample:
     """`is_loan` has an entry for each form of the wordlist."""
     notes: list[str] = []
-    form = judgements.form
+    form, by_morpheme = judgements.form, coding.morphemes == "each"
+    if not (by_morpheme or judgements.is_partial):
+        raise InputError("These sets are of whole words already, so --morphemes does not apply.")
     language, concept = wordlist.language[form], wordlist.concept[form]
     wanted = wordlist.languages.chosen(coding.languages, "language")
     kept = wanted[language] & wordlist.concepts.chosen(coding.concepts, "concept")[concept]
     if coding.doubtful == "missing":
-        kept &= ~judgements.doubt
+        kept &= ~(judgements.doubt if by_morpheme else np.isin(form, form[judgements.doubt]))
 
     sets = list(judgements.cognateset)
     borrowed = np.flatnonzero(kept & is_loan[form]) if is_loan is not None else form[:0]
@@ -109,12 +112,18 @@ def take_sample(
             notes.append(_left_out(catalogue, sparse, what, f"with a coverage below {least:g}"))
 
     rows = np.flatnonzero(kept)
+    if not by_morpheme:
+        morphemes = replace(judgements, cognateset=sets).take(rows)
+        set_of = whole_word_sets(wordlist, morphemes, coding.morphemes)
+        sets = [set_of.get(each, "") for each in form.tolist()]
+        rows = rows[np.unique(form[rows], return_index=True)[1]]
     languages, language = _by_name(wordlist.languages, language[rows])
     concepts, concept = _by_name(wordlist.concepts, concept[rows])
     order = np.lexsort((form[rows], language, concept))
     set_ids, cognateset = factorise([sets[row] for row in rows[order].tolist()])
     columns = (form[rows[order]], language[order], concept[order], cognateset)
-    return Sample(wordlist, languages, concepts, *columns, set_ids, judgements.is_partial, notes)
+    is_partial = judgements.is_partial and by_morpheme
+    return Sample(wordlist, languages, concepts, *columns, set_ids, is_partial, notes)
 
 
 def _below_coverage(own: Array, other: Array, least: float) -> list[int]:

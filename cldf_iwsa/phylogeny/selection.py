@@ -47,8 +47,10 @@ def compared_words(study: Study, coding: Coding) -> tuple[Sample, "Comparison"]:
 def form_distances(study: Study, coding: Coding) -> tuple[Sample, FormDistances]:
     """The languages that can be compared with another, and how their forms differ."""
     if coding.distance == "words":
-        if coding.loans == "singleton" or coding.doubtful != "keep":
-            raise InputError("--loans singleton and --doubtful do not apply to word distances.")
+        if coding.loans == "singleton" or {"doubtful", "morphemes"}.intersection(coding.chosen):
+            raise InputError(
+                "--loans singleton, --doubtful and --morphemes do not apply to word distances."
+            )
         sample, comparison = compared_words(study, coding)
     else:
         sample, comparison = sample_of(study, coding), None

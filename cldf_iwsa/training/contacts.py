@@ -13,7 +13,8 @@ from ..phonetics import sounds
 from ..phonetics.vectors import chart_distance
 from .variants import Judged, Rows, affixed
 
-_WITH_CONTACT = 0.6  # the share of the wordlists that have any loan
+# The share of the wordlists with any loan. Kin are searched only where the user expects some.
+_STRANGERS_IN_CONTACT, _KIN_IN_CONTACT = 0.6, 0.85
 _CLOSEST_TAKER = 0.6  # by its share of cognates with the donor
 
 
@@ -91,7 +92,7 @@ def in_contact(judged: Judged, stranger: Judged | None, random: Generator) -> Co
         chance = share * borrowability / borrowability.mean()
         return np.compress(random.random(len(concepts)) < chance, concepts).tolist()
 
-    has_contact = random.random() < _WITH_CONTACT
+    has_contact = random.random() < (_STRANGERS_IN_CONTACT if stranger else _KIN_IN_CONTACT)
     # What a whole branch has from a relative cannot be told from what it inherited.
     reaches = [0, 0.5, 0.8, 0.95] if stranger else [0, 0, 0.5]
     if stranger is None:

@@ -39,7 +39,7 @@ from .wold import Wold
 _CONTACTS_OF_A_DATASET = 40
 _NETWORKS = 5  # One alone depends much on its seed.
 # For wordlists with real loans and with made ones: about how many words to draw, and their weight.
-_REAL, _MADE = (9_000, 5.0), (1_200, 1.0)
+_REAL, _MADE = (9_000, 4.0), (1_200, 1.0)
 _WITHOUT_FAMILIES = 0.3  # the share of the words that are learnt from with no Family
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 
 from ...errors import InputError, listed
@@ -42,6 +43,32 @@ def read_sheet(path: Path, reading: Reading) -> Sheet:
     sheet = _from_rows(str(path), rows, separator, layout)
     sheet.comments[:0] = blocks
     return sheet
+
+
+def read_plain_table(path: Path, keys: Collection[str]) -> Table:
+    """A table that is no wordlist. Its header is the first row with one of these `header_key`s."""
+    if path.suffix.lower() in WORKBOOKS:
+        from ..files.workbooks import read_sheets
+
+        readings = [rows for _, rows in read_sheets(path, None)]
+    else:
+        text = read_text(path)
+        first = _LINE_END.split(text)[:_LINES_BEFORE_HEADER]
+        readings = [
+            split_sheet(str(path), text, each)
+            for each in _SEPARATORS
+            if any(_names_one(line.split(each), keys) for line in first)
+        ]
+    for rows in readings:
+        for start, row in enumerate(rows[:_LINES_BEFORE_HEADER], 1):
+            if _names_one(row, keys):
+                numbers = range(start + 1, len(rows) + 1)
+                return make_table(str(path), list(map(str.strip, row)), rows[start:], numbers)
+    return Table(str(path), [], [], [])
+
+
+def _names_one(cells: list[str], keys: Collection[str]) -> bool:
+    return sum(map(bool, cells)) > 1 and any(header_key(cell) in keys for cell in cells)
 
 
 def _read_workbook(path: Path, wanted: str | None, layout: str | None) -> Sheet:

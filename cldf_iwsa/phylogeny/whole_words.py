@@ -1,0 +1,60 @@
+"""Sets of whole words from sets of morphemes, by the rules of LingPy and LingRex."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+
+from ..data.judgements import Judgements
+from ..data.wordlist import Wordlist
+
+Words = dict[int, list[str]]  # for each form of a concept, its morphemes' sets
+
+
+def _strict(words: Words) -> dict[int, str]:
+    """The same morphemes in the same order."""
+    return {form: "+".join(sets) for form, sets in words.items()}
+
+
+def _loose(words: Words) -> dict[int, str]:
+    """Words that a chain of shared morphemes links."""
+    linked: dict[str, set[str]] = {}
+    for sets in words.values():
+        together = set().union(*(linked.get(each, {each}) for each in sets))
+        linked |= dict.fromkeys(together, together)
+    return {form: min(linked[sets[0]]) for form, sets in words.items()}
+
+
+def _common(words: Words) -> dict[int, str]:
+    """Each word's most frequent morpheme; of equals, the one that was met first."""
+    counts = Counter(each for sets in words.values() for each in sets)
+    rank = {each: place for place, (each, _) in enumerate(counts.most_common())}
+    return {form: min(sets, key=rank.__getitem__) for form, sets in words.items()}
+
+
+_RULES: dict[str, Callable[[Words], dict[int, str]]] = {
+    "strict": _strict,
+    "loose": _loose,
+    "common": _common,
+}
+
+
+def whole_word_sets(wordlist: Wordlist, morphemes: Judgements, rule: str) -> dict[int, str]:
+    """For each form of these rows, the name of its set."""
+    found: dict[int, str] = {}
+    for words in _concepts(wordlist, morphemes):
+        found |= _RULES[rule](words)
+    return found
+
+
+def _concepts(wordlist: Wordlist, morphemes: Judgements) -> Iterator[Words]:
+    """In LingPy's order: each language's first word, by the languages' names, then the second."""
+    sets_of: Words = defaultdict(list)
+    rows = zip(morphemes.form.tolist(), morphemes.slice, morphemes.cognateset, strict=True)
+    for form, _, set_ in sorted(rows):
+        sets_of[form].append(set_)
+    synonyms, places = Counter[tuple[int, int]](), defaultdict(list)
+    for form in sets_of:
+        cell = concept, language = int(wordlist.concept[form]), int(wordlist.language[form])
+        synonyms[cell] += 1
+        places[concept].append((synonyms[cell], wordlist.languages.names[language].lower(), form))
+    for own in places.values():
+        yield {form: sets_of[form] for *_, form in sorted(own)}
