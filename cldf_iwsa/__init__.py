@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .cognates.detection import detect
     from .cognates.evaluation import evaluate
     from .cognates.result import Result
+    from .compat.alignments import Alignments
     from .compat.lexstat import IWDSC, LexStat
     from .compat.partial import Partial
     from .correspondences.api import patterns
@@ -35,6 +36,7 @@ _MODULE_OF = {
     "align_pairs": "alignment.api",
     "LexStat": "compat.lexstat",
     "IWDSC": "compat.lexstat",
+    "Alignments": "compat.alignments",
     "Partial": "compat.partial",
     "patterns": "correspondences.api",
     "export": "exports.api",
