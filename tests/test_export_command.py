@@ -65,7 +65,7 @@ def run(iwsa):
 def test_default_coding(run, small, format):
     done = run(small, format)
     assert read_columns("out") == COLUMNS
-    assert "Left out 1 marked loan." in done.out
+    assert "Left out 1 loan." in done.out
     forms = [row["Form_IDs"] for row in side_table("out", "characters")]
     assert forms == ["7", "6", "2 3", "1 4", "8 9 11"]
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cldf_iwsa import InputError, LexStat, detect, evaluate, export, merge
+from cldf_iwsa import InputError, LexStat, detect, evaluate, export, merge, patterns
 from cldf_iwsa.cognates.study import Study
 
 from .contact import DONOR, FAMILIES, HEADER, contact_rows, write_contact
@@ -204,7 +204,7 @@ def test_exports_leave_out_receivers_but_keep_words_of_unknown_direction(iwsa):
         export(result.write(name), "phylip", f"b/{name}")
     assert checksums(Path("a")) == checksums(Path("b"))
     known = iwsa("export", "known", "--format", "phylip", "--output", "k.phy").out
-    assert "Left out 20 marked loans" in known and "unknown direction" not in known
+    assert "Left out 20 loans" in known and "unknown direction" not in known
     unknown = iwsa("export", "unknown", "--format", "phylip", "--output", "u.phy").out
     assert "share in an unknown direction" in unknown and "Left out" not in unknown
     assert "?" in Path("k.phy").read_text() and "?" not in Path("u.phy").read_text()
@@ -304,10 +304,57 @@ def test_a_review_unmarks_and_confirms_inferred_loans_and_keeps_the_rest(iwsa, i
     row["Omo-0"]["LOAN"], row["Omo-1"]["CONFIRMED"] = "0", "yes"
     row["Omo-2"]["COGID"] = row["Ulu-2"]["COGID"]
     merged = merge(study, write_contact("edited.tsv", rows, list(rows[0])))
-    assert "inferred loans until you unmark them: Omo-2" in "\n".join(merged.summary())
+    assert "2 forms marked as a loan: Omo-1, Omo-2" in "\n".join(merged.summary())
     stored = Study.open(merged.write("merged"))
     assert [loan.form for loan in stored.loans] == LOANS[1:] and stored.loans == merged.loans
     again = detect("merged", extend=True)
-    assert [again.wordlist.form_ids[n] for n in again.is_loan.nonzero()[0]] == ["Omo-1"]
+    assert [again.wordlist.form_ids[n] for n in again.is_loan.nonzero()[0]] == LOANS[1:3]
     assert "Did not keep the last run's loans from Aka" in "\n".join(again.summary())
     assert "Omo-0" not in {loan.form for loan in detect("merged", extend=True, donors=DONOR).loans}
+
+
+def with_column_of_loans(cell_of, name="column.tsv"):
+    return write_contact(name, [{**row, "LOAN": cell_of(row)} for row in ROWS], [*HEADER, "LOAN"])
+
+
+def test_a_column_that_is_false_by_default_denies_nothing_even_after_a_first_mark():
+    path = with_column_of_loans(lambda row: row["ID"] == "Omo-0")
+    assert [loan.form for loan in detect(path, donors=DONOR, extend=True).loans] == LOANS
+
+
+@pytest.mark.parametrize("mark", ["x", "Y", "Loan", "Aka", "< Arabic", "from Aka"])
+def test_a_mark_is_read_as_people_type_it(mark):
+    study = Study.open(with_column_of_loans(lambda row: mark * row["is_loan"]))
+    assert study.is_loan.sum() == len(LOANS) and not study.stored_loans.notes
+
+
+def test_a_cell_that_is_no_plain_mark_is_named():
+    result = detect(with_column_of_loans(lambda row: "perhaps" * row["is_loan"]))
+    assert "so write true: perhaps" in "\n".join(export(result, "phylip", "a.phy").notes)
+
+
+def test_an_experts_row_may_name_an_unlisted_donor_and_is_not_replaced_even_by_force(iwsa):
+    detect("words.tsv").write("first")
+    table = Path("first/iwsa-borrowings.csv")
+    table.write_text(table.read_text() + "999,Ulu-100,,Arabic,c100-loan-1,,expert\n")
+    study = Study.open(detect("first").write("second"))
+    assert [study.wordlist.form_ids[n] for n in study.is_loan.nonzero()[0]] == ["Ulu-100"]
+    run = iwsa("cognates", "words.tsv", "--output", "second", "--force")
+    assert run.status == 1 and "1 expert row of a BorrowingTable" in run.err
+    assert iwsa("cognates", "first", "--output", "second", "--force").status == 0
+
+
+@pytest.mark.parametrize("first", ["family,", "Family,", ",family"])
+def test_a_row_of_families_may_be_in_small_letters_or_beside_the_numbers(first):
+    names = dict(zip(FAMILIES, ["mayan"] * 3 + ["uto-aztecan"] * 2, strict=True))
+    cell = {(row["DOCULECT"], row["CONCEPT"]): row["TOKENS"].replace(" ", "") for row in ROWS}
+    lines = [["No", "Gloss", *names], [first, *names.values()]]
+    lines += [[str(n), f"c{n}", *(cell[name, f"c{n}"] for name in names)] for n in range(120)]
+    save("wide.csv", "\n".join(map(",".join, lines)))
+    assert detect("wide.csv", layout="languages-in-columns").wordlist.families == names
+
+
+def test_no_word_is_predicted_from_another_family():
+    result = detect("words.tsv")
+    missing = [each.cognateset for each in patterns(result).missing("Omo")]
+    assert missing and all(form[:3] == "Ulu" for id_ in missing for form in result.sets[id_])

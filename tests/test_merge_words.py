@@ -276,3 +276,26 @@ def test_edictor_itself_corrects_segments_and_writes_notes(ours):
     result = merge(ours, "saved.tsv")
     new = [each.new for each in result.corrections]
     assert new == ["h a n d", "h a n + t", "true", "true", "two\nlines"] and not result.changes
+
+
+def test_the_kept_expert_coding_follows_a_morpheme_that_a_correction_moved():
+    Path("in.tsv").write_text(PARTIAL, "utf-8")
+    detect("in.tsv", partial=True).write("sets")
+    rows = exported("sets")
+    rows["9"] |= {"TOKENS": "o + k u + t a", "COGIDS": f"0 {rows['9']['COGIDS']}"}
+    rows["7"] |= {"TOKENS": "t a", "COGIDS": rows["7"]["COGIDS"].split()[0], "ALIGNMENT": ""}
+    kept = Study.open(merge("sets", save(rows)).write("out"), "expert")
+    found, wordlist = kept.judgements, kept.wordlist
+    morphemes = [
+        (set_, "".join(wordlist.segments_of(form)[n] for n in part))
+        for form, set_, part in zip(found.form, found.cognateset, found.slice, strict=True)
+    ]
+    assert sorted(morphemes) == [("1", "ta"), ("1", "ta"), ("1", "tani"), ("3", "ku")]
+
+
+def test_removing_a_boundary_vouches_for_no_set():
+    Path("in.tsv").write_text(PARTIAL + "10\tD\tsun\tk u + t a\t3 1\n", "utf-8")
+    result = detect("in.tsv", partial=True)
+    rows = exported(result)
+    rows["9"]["TOKENS"] = "k u t a"
+    assert not merge(result, save(rows)).judgements.is_expert.any()

@@ -359,3 +359,14 @@ def test_a_ranker_trained_on_the_family_learns_it_the_same_each_time(monkeypatch
     found, root = Patterns(ranker.open_study(path), ranker=read_ranker(Path("a"))), roots(71)[70]
     best = found.predict(cognates(root, "North"), "North")[0]
     assert best.segments == reflex(root, "North") and best.probability > 0.5
+
+
+def test_stress_makes_no_other_sound(found):
+    rows = family()
+    for number, row in enumerate(rows.values()):
+        row[2] = "ˈ" * (number % 3 == 0) + row[2]
+    stressed = cldf_iwsa.patterns(write(rows))
+    assert [each.sounds for each in stressed] == [each.sounds for each in found]
+    assert stressed.predict({"North": "ˈfoto"}, "South") == found.predict(
+        {"North": "foto"}, "South"
+    )

@@ -35,6 +35,15 @@ def factorise(values: Iterable[Key]) -> tuple[list[Key], Array]:
     return distinct, np.fromiter(map(index.__getitem__, items), np.int32, len(items))
 
 
+def components(size: int, first: Array, second: Array) -> Array:
+    """For each of so many items, the lowest that these pairs connect it with."""
+    labels = np.arange(size)
+    while (labels[first] != labels[second]).any():
+        for end in (first, second):
+            np.minimum.at(labels, end, np.minimum(labels[first], labels[second]))
+    return labels
+
+
 def mix(values: Array) -> Array:
     """Scramble 64-bit integers (the finaliser of SplitMix64)."""
     values = values.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)

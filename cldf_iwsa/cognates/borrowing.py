@@ -92,7 +92,11 @@ class LoanSearch:
         rows = np.flatnonzero(found.probability > LIKELY)
         rows = rows[np.argsort(words.spans.form[rows])]
         form, language = (np.append(each, UNKNOWN) for each in (words.spans.form, words.languages))
-        ids = group_ids(self._wordlist, words, cluster[rows], "-loan-")
+        # A cluster may span concepts, and is named after that of its surest word.
+        surest = rows[np.lexsort((rows, -found.probability[rows]))]
+        labels, first = np.unique(cluster[surest], return_index=True)
+        named = surest[first][np.searchsorted(labels, cluster[rows])]
+        ids = group_ids(self._wordlist, words, named, "-loan-")
         columns = form[rows], form[found.source[rows]], language[found.donor[rows]]
         return Borrowings(*columns, np.array(ids, object), found.probability[rows].round(3))
 
@@ -108,6 +112,11 @@ class LoanSearch:
             )
             if free := sorted(names[each] for each in np.flatnonzero(family == NO_FAMILY)):
                 notes.append(f"Without a family, so free to join any: {listed(free)}")
+        if self.is_donor.any() and (family == NO_FAMILY).any():
+            notes.append(
+                "A language without a Family may be the donor's relative, so only its clearest "
+                "loans are found. Give the families to find more."
+            )
         likeness = compared.likeness[:, :, 0] * (1 - np.eye(len(names), dtype=np.float32))
         nearest = likeness.argmax(axis=1)
         is_odd = (likeness.max(axis=1) > _SUSPICIOUSLY_ALIKE) & (family != family[nearest])

@@ -78,7 +78,10 @@ def detect(
     wordlist = opened.wordlist.select(options.languages, options.concepts)
     require_two_languages(wordlist, opened)
     _check_donors(wordlist, options.donors or [])
-    experts = opened.judgements("expert") if extend else None
+    has_only_marks = (
+        extend and not opened.has_experts and Study(opened, workers, "expert").is_loan.any()
+    )
+    experts = opened.judgements("expert") if extend and not has_only_marks else None
     if experts is not None:
         if partial and not experts.is_by_morpheme:
             raise InputError(

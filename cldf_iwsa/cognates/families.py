@@ -5,13 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._compute.arrays import Array
-from ..data.wordlist import NO_FAMILY
-
-
-def unrelated(family: Array) -> Array:
-    """For each two items, whether they are known to be of different families."""
-    is_known = family != NO_FAMILY
-    return np.not_equal.outer(family, family) & is_known & is_known[:, None]
+from ..data.wordlist import NO_FAMILY, unrelated
 
 
 class Descent(NamedTuple):

@@ -32,6 +32,8 @@ Member = tuple[int, int]  # a row's key, and the number of one of its morphemes
 class Alignments(lingpy.Alignments):
     """A subclass of LingPy's Alignments that takes its arguments, and also `threads`."""
 
+    _mode: str
+
     def __init__(self, infile: TableSource, *arguments: Any, **keywords: Any) -> None:
         self._workers = Workers(keywords.pop("threads", None))
         self._cuts_at_tones = bool(keywords.get("split_on_tones"))
@@ -116,8 +118,12 @@ class Alignments(lingpy.Alignments):
         is_asjp = rcParams["basic_orthography"] == "asjp"
         segments = list(map(from_asjp, words)) if is_asjp else words
         rows = [self._data[key] for key, _ in members]
-        names = ([str(row[place]) for row in rows] for place in (self._colIdx, self._rowIdx))
-        wordlist = Wordlist.from_columns(list(map(str, range(len(rows)))), *names, segments)
+        languages, concepts = (
+            [str(row[place]) for row in rows] for place in (self._colIdx, self._rowIdx)
+        )
+        wordlist = Wordlist.from_columns(
+            list(map(str, range(len(rows)))), languages, concepts, segments
+        )
         judgements = Judgements.of_whole_forms(np.arange(len(rows)), sets, "")
         texts = align_judgements(wordlist, judgements, self._workers).alignment
         for text, own, tokens in zip(texts, segments, words, strict=True):

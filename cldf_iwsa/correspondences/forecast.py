@@ -1,7 +1,7 @@
 """Predictions by name: for words that a user gives, and for the sets that a language lacks."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from ..alignment.further import FurtherAligner
 from ..alignment.sequences import Sequences
 from ..cognates.study import Study
 from ..data.morphemes import marked_morphemes
-from ..data.wordlist import MAX_SEGMENTS
+from ..data.wordlist import MAX_SEGMENTS, unrelated
 from ..errors import InputError, count
 from ..methods.calibrated.network import Network
 from ..pairwise.pairs import Pairs
@@ -72,7 +72,7 @@ class Forecaster:
         if (words := int(self.shared_words[language])) < _LEAST_WORDS:
             raise InputError(
                 f"{name} has too few words to learn from: it shares {count(words, 'set')} with "
-                f"other languages, not counting loans, and at least {_LEAST_WORDS} are needed."
+                f"other chosen languages, not counting loans, and {_LEAST_WORDS} are needed."
             )
         return language
 
@@ -126,7 +126,7 @@ class Forecaster:
                 raise InputError(f"{name} is given twice. Give one word for each language.")
             if not self.shared_words[language]:
                 raise InputError(f"{name} shares no set with the other languages, so says nothing.")
-            given[language] = _sounds_in(word, name)
+            given[language] = _sounds_in(word, name, self._number)
         return given
 
     def missing(self, language: int) -> Iterator[Missing]:
@@ -135,7 +135,8 @@ class Forecaster:
         own, predictor = sites.languages[language], self._predictor(language)
         own_rows = np.flatnonzero(wordlist.language[judgements.form] == own).tolist()
         attested = {judgements.cognateset[row] for row in own_rows}
-        telling = np.flatnonzero(self.shared_words[sites.blocks.language] > 0)
+        is_telling = (self.shared_words > 0) & ~unrelated(wordlist.family)[own, sites.languages]
+        telling = np.flatnonzero(is_telling[sites.blocks.language])
         rows = zip(sites.row[telling].tolist(), sites.set_of_row[telling].tolist(), strict=True)
         number = {judgements.cognateset[row]: set_ for row, set_ in rows}
         names = [id_ for id_ in judgements.rows_of_sets if id_ in number and id_ not in attested]
@@ -168,16 +169,29 @@ def _heard(sounds: Sequence[str]) -> tuple[str, ...]:
     return tuple(sound for sound in sounds if sound not in (NOTHING, BOUNDARY))
 
 
-def _sounds_in(word: Word, language: str) -> list[str]:
+def _sounds_in(word: Word, language: str, known: Container[str]) -> list[str]:
     if isinstance(word, str):
-        parts = word.split()
-        word = parts if len(parts) > 1 else segment_ipa(word.replace("*", ""))
+        parts = word.replace("*", "").split()
+        # Spaces part segments, or else the words of a phrase.
+        is_phrase = len(parts) == 1 or all(
+            e not in known and len(segment_ipa(e)) > 1 for e in parts
+        )
+        word = segment_ipa(" ".join(parts)) if is_phrase else parts
     if not (isinstance(word, Sequence) and all(isinstance(segment, str) for segment in word)):
         raise InputError(f"The word of {language} is neither a text nor a list of segments.")
-    sounds = [sound for sound in map(sound_name, word) if sound != NOTHING]
+    sounds = [_as_known(sound, known) for sound in map(sound_name, word) if sound != NOTHING]
     if not 0 < len(_heard(sounds)) <= len(sounds) <= MAX_SEGMENTS:
         raise InputError(f"The word of {language} must have from 1 to {MAX_SEGMENTS} sounds.")
     return sounds
+
+
+def _as_known(sound: str, known: Container[str]) -> str:
+    """A keyboard's g and colon are the IPA's, and a dataset may have either."""
+    spellings = (
+        sound,
+        *(sound.translate(str.maketrans(*each)) for each in (("g:", "ɡː"), ("ɡː", "g:"))),
+    )
+    return next((each for each in spellings if each in known), sound)
 
 
 def _one_set(languages: list[int], words: list[list[int]], columns: list[Array]) -> Blocks:

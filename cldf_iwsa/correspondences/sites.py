@@ -19,12 +19,13 @@ from ..data.wordlist import Wordlist
 from ..phonetics.sounds import is_boundary, spoken_part
 
 NOTHING, BOUNDARY = "∅", "+"
+_NO_SIGNS = str.maketrans("", "", "*ˈˌ")
 
 
 @lru_cache(maxsize=1 << 16)
 def sound_name(segment: str) -> str:
-    """A segment without the spelling of `spelling/sound`, or the star of a reconstruction."""
-    name = unicodedata.normalize("NFC", spoken_part(segment)).replace("*", "").strip(".")
+    """A segment without the spelling of `spelling/sound`, stress, or a reconstruction's star."""
+    name = unicodedata.normalize("NFC", spoken_part(segment)).translate(_NO_SIGNS).strip(".")
     if name in ("", "-", "Ø"):
         return NOTHING
     return BOUNDARY if is_boundary(name) else name

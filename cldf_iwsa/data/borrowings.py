@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._compute.arrays import Array, factorise
+from .._compute.arrays import Array, components, factorise
 from .wordlist import Wordlist
 
 UNKNOWN = -1
+UNLISTED = -2  # a donor that is not among the languages
 
 
 class Loan(NamedTuple):
@@ -26,7 +27,7 @@ class Borrowings(NamedTuple):
 
     target: Array  # an index into the wordlist
     source: Array  # the same, or `UNKNOWN`
-    donor: Array  # an index into the languages, or `UNKNOWN`
+    donor: Array  # an index into the languages, `UNKNOWN` or `UNLISTED`
     cluster: Array  # of strings, which may be empty
     confidence: Array  # NaN where there is none
 
@@ -48,14 +49,13 @@ class Borrowings(NamedTuple):
 
     def groups(self, forms: int) -> Array:
         """For each form a number, which it shares with its cluster and with its source."""
-        group, is_named = np.arange(forms), self.cluster != ""
-        has_source = self.source != UNKNOWN
-        number = np.where(is_named, forms + factorise(self.cluster.tolist())[1], self.source)
-        group[self.source[has_source]] = number[has_source]
-        group[self.target[is_named | has_source]] = number[is_named | has_source]
-        return group
+        is_named, has_source = self.cluster != "", self.source != UNKNOWN
+        cluster = forms + factorise(self.cluster.tolist())[1]
+        targets = np.append(self.target[is_named], self.target[has_source])
+        others = np.append(cluster[is_named], self.source[has_source])
+        return components(forms + len(cluster), targets, others)[:forms]
 
     def named(self, wordlist: Wordlist) -> Iterator[Loan]:
-        forms, languages = [*wordlist.form_ids, None], [*wordlist.languages.ids, None]
+        forms, languages = [*wordlist.form_ids, None], [*wordlist.languages.ids, None, None]
         for target, source, donor, *rest in zip(*(each.tolist() for each in self), strict=True):
             yield Loan(wordlist.form_ids[target], forms[source], languages[donor], *rest)

@@ -31,6 +31,12 @@ _NO_FAMILY_NAME = re.compile(
 _ISOLATE = re.compile("(?:language)?isolate[sd]?(?:language)?")
 
 
+def unrelated(family: Array) -> Array:
+    """For each two items, whether they are known to be of different families."""
+    is_known = family != NO_FAMILY
+    return np.not_equal.outer(family, family) & is_known & is_known[:, None]
+
+
 @dataclass(frozen=True)
 class Catalogue:
     """The languages or the concepts of a wordlist."""

@@ -106,8 +106,7 @@ def export(
     if idle := [name.replace("_", "-") for name in coding.chosen if name not in writer.options]:
         raise InputError(f"--{idle[0]} does not apply to the format {format}.")
     study = Study.open(source, cognates, partial, Workers(threads, progress), **reading)
-    check_derived(
-        study.source, path, writer.is_folder, force, calibrations and Path(calibrations) or None
-    )
+    ages = None if calibrations is None else Path(calibrations)
+    check_derived(study.source, path, writer.is_folder, force, ages)
     done = writer.write(Job(study, coding, path, force))
     return replace(done, notes=[*done.notes, *study.source.notes], commands=writer.commands(path))

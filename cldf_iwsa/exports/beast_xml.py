@@ -26,7 +26,7 @@ _SIGMAS = 1.96  # on either side hold 95 % of a normal distribution
 _USUAL_HEIGHT = 0.1  # of a tree, in changes for each character
 
 
-def _add(parent: Element, tag: str, spec: str = "", **values: object) -> Element:
+def _add(parent: Element, tag: str, spec: str = "", /, **values: object) -> Element:
     """BEAST's names with a full stop are written with two underscores."""
     attributes = {name.replace("__", "."): str(value) for name, value in values.items()}
     return SubElement(parent, tag, ({"spec": spec} if spec else {}) | attributes)

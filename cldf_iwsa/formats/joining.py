@@ -21,6 +21,7 @@ from .cldf.families import FAMILY_HEADERS
 from .cldf.forms import read_wordlist
 from .cldf.loans import read_loans
 from .cldf.package import Component, Package, is_ours
+from .cldf.schema import FORMER_ROLE
 from .cldf.segmenter import CONVERTED, WHY_NOT
 from .files.tables import Table
 from .matching import match_concepts
@@ -116,7 +117,9 @@ def _join(sources: list[Source], reading: Reading) -> Source:
 
 def _not_joined(package: Package) -> list[str]:
     joined = [*judgement_tables(package), *chain.from_iterable(map(package.specs, [*_URLS][:3]))]
-    others = [str(t.url) for t in package.dataset.tables if not (t in joined or is_ours(t))]
+    loans = [*package.specs("BorrowingTable"), *package.specs("BorrowingTable", FORMER_ROLE)]
+    joined += (t for t in package.dataset.tables if is_ours(t) and t not in loans)
+    others = [str(t.url) for t in package.dataset.tables if t not in joined]
     return [f"Tables that were not joined: {listed(others)}."] * bool(others)
 
 

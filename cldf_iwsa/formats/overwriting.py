@@ -9,6 +9,7 @@ from ..data.judgements import Judgements
 from ..errors import InputError, count
 from .cldf.cognates import judgement_tables
 from .cldf.corrections import read_marks, read_notes, recorded_corrections
+from .cldf.loans import read_loans
 from .cldf.package import module_in, read_metadata
 from .cldf.provenance import REVIEWED, our_records
 from .source import Source, open_source
@@ -25,6 +26,7 @@ def check_nothing_lost(source: Source, output: Path, new: Judgements | None) -> 
                 is_review = any(REVIEWED in str(r.get("dc:description")) for r in records[-1:])
                 earlier = open_source(path)
                 lost = _lost(earlier, source, new, is_review) or _lost_corrections(earlier, source)
+                lost = lost or _lost_loans(earlier, source)
                 source.may_replace.update([] if lost or new else [stamp])
         except (InputError, OSError):  # It is damaged, or another run is replacing it.
             lost = "a review" * is_review
@@ -67,6 +69,17 @@ def _lost_corrections(earlier: Source, source: Source) -> str:
     rows = ((wordlist.form_index.get(each.form), each) for each in unseen)
     lost = sum(row is None or values[each.what][row] != each.new for row, each in rows)
     return count(lost, "correction") + " of segments, loan marks or notes" if lost else ""
+
+
+def _lost_loans(earlier: Source, source: Source) -> str:
+    def rows(each: Source) -> set[tuple[str, str]]:
+        wordlist = each.wordlist
+        forms = read_loans(each.package, wordlist).experts.target
+        languages, concepts = wordlist.languages.ids, wordlist.concepts.ids
+        return {(languages[wordlist.language[f]], concepts[wordlist.concept[f]]) for f in forms}
+
+    lost = (held := rows(earlier)) and held - rows(source)
+    return count(len(lost), "expert row") + " of a BorrowingTable" if lost else ""
 
 
 def _tables(source: Source) -> Iterator[Judgements]:

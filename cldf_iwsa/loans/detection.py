@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._compute.arrays import Array
+from .._compute.arrays import Array, components
 from ..data.borrowings import UNKNOWN
 from .donors import Suspects
 from .evidence import Compared
@@ -13,6 +13,7 @@ from .networks import LoanNetworks, probabilities
 
 # Above a half, since a false loan takes a word out of a tree, and a false link joins two groups.
 LIKELY = 0.6
+_ODDS_OF_A_MARK = 10  # About one word in ten is a loan.
 
 
 class Marks(NamedTuple):
@@ -50,9 +51,9 @@ def lent_words(compared: Compared, is_donor: Array, marks: Marks, nets: LoanNetw
         rows = np.flatnonzero((belief > LIKELY) | marks.is_loan[word])
         source = np.full(len(word), UNKNOWN)
         source[rows] = suspects.sources(rows)
-        # A mark does not say who lent the word, but with a source it leaves little doubt.
-        is_sure = marks.is_loan[word] & (source != UNKNOWN)
-        return word, np.where(is_sure, 0.99 + belief / 100, belief), source
+        # A mark does not say who lent the word, but with a source it raises the odds.
+        odds = np.where(marks.is_loan[word] & (source != UNKNOWN), _ODDS_OF_A_MARK, 1)
+        return word, belief * odds / (belief * odds + 1 - belief), source
 
     donors = np.flatnonzero(is_donor).tolist()
     examined = compared.workers.map(examine, donors, "Looking for the donors' words")
@@ -89,8 +90,4 @@ def shared_words(
 
 def clusters(sets: Array, joined: Array) -> Array:
     """For each word, the first word of all the sets that pairs of `joined` words connect."""
-    labels, (a, b) = np.arange(len(sets)), sets[joined]
-    while (labels[a] != labels[b]).any():
-        for end in (a, b):
-            np.minimum.at(labels, end, np.minimum(labels[a], labels[b]))
-    return labels[sets]
+    return components(len(sets), *sets[joined])[sets]

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._compute.arrays import Array
 from ..data.borrowings import UNKNOWN
-from ..data.wordlist import NO_FAMILY
+from ..data.wordlist import unrelated
 from ..pairwise.pairs import Pairs
 from .evidence import Compared, Features, logit, numbered, odds_of_signs, of_others
 
@@ -14,21 +14,14 @@ from .evidence import Compared, Features, logit, numbered, odds_of_signs, of_oth
 _TOO_ALIKE = 0.4
 # From these, the donor's word for the same concept is the source more often than not.
 _SOURCE_PROBABILITY, _SOURCE_SCORE = 0.3, 0.25
-_SCORE_OF_ANOTHER_MEANING = 0.55
+_SCORE_OF_ANOTHER_MEANING = 0.85
 _RUNS = (1, 2, 3)  # the lengths of the sound sequences that are counted
 _RARE = 3e-4  # as a share of a language's sound sequences
 
 
 def too_alike(compared: Compared, donor: int) -> Array:
     """For each language, whether it is too close to the donor to be examined."""
-    return (compared.likeness[donor, :, 0] > _TOO_ALIKE) & ~_relation(compared, donor)[1]
-
-
-def _relation(compared: Compared, donor: int) -> tuple[Array, Array]:
-    """For each language, whether it is known to be of the donor's family, and of another."""
-    family = compared.family
-    is_known = (family != NO_FAMILY) & (family[donor] != NO_FAMILY)
-    return is_known & (family == family[donor]), is_known & (family != family[donor])
+    return (compared.likeness[donor, :, 0] > _TOO_ALIKE) & ~unrelated(compared.family)[donor]
 
 
 class Suspects:
@@ -54,7 +47,8 @@ class Suspects:
         owner = np.searchsorted(word, words.word_at[at])
         self._sequences = [(_runs(words.symbols, length)[at], owner) for length in _RUNS]
 
-        likeness, (related, unrelated) = compared.likeness[donor], _relation(compared, donor)
+        # Without a family, a language may have inherited what it shares with the donor.
+        likeness, is_stranger = compared.likeness[donor], unrelated(compared.family)[donor]
         to_kin = compared.likeness[:, :, 0] * _others(is_donor)
         nearest_kin, closer = (
             to_kin.max(axis=1),
@@ -64,8 +58,8 @@ class Suspects:
             "has_partner": has_partner,
             "donor_odds": logit(features["donor"]),
             "sibling_score": compared.relative(self._paired(sibling)) * (sibling != UNKNOWN),
-            "related": related[language],
-            "unrelated": unrelated[language],
+            "related": ~is_stranger[language],
+            "unrelated": is_stranger[language],
             **{f"likeness_{n}": values[language] for n, values in enumerate(likeness.T)},
             "nearest_kin": (nearest_kin - likeness[:, 0])[language],
             # Without loans, a language is no more like the donor than the rest of its branch is.

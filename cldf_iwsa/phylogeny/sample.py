@@ -86,7 +86,7 @@ def take_sample(
     sets = list(judgements.cognateset)
     borrowed = np.flatnonzero(kept & is_loan[form]) if is_loan is not None else form[:0]
     if len(borrowed) and coding.loans != "keep":
-        loans = count(len(np.unique(form[borrowed])), "marked loan")
+        loans = count(len(np.unique(form[borrowed])), "loan")
         if coding.loans == "missing":
             kept[borrowed] = False
             notes.append(f"Left out {loans}.")

@@ -9,8 +9,9 @@ from .._compute.parallel import Workers
 from ..clustering import upgma_labels
 from ..cognates.borrowing import families_of
 from ..cognates.comparison import Comparison
-from ..cognates.families import Descent, unrelated
+from ..cognates.families import Descent
 from ..data.judgements import UNJUDGED, Judgements
+from ..data.wordlist import unrelated
 from .entries import NO_WORD, Entries, words_of
 
 NEAREST = 5

@@ -23,8 +23,8 @@ function memberRole(member) {
   return tag([`source`, donor ? `loan from ${donor}` : "loan", "shared"][role]);
 }
 
-function loanTable(members, isNarrow = false) {
-  const rows = members.map(memberCells), layout = layoutOf(rows), concept = conceptOf(memberEntry(members[0]));
+function loanTable(members, concept, isNarrow = false) {
+  const rows = members.map(memberCells), layout = layoutOf(rows);
   return el("div.scroll", null, el("table.aligned", null, el("tbody", null, members.map((member, index) => {
     const entry = memberEntry(member), about = [memberRole(member), " ", meter(data.loanConfidence[member])];
     return item(wordLink(entry), [
@@ -44,7 +44,7 @@ function loanEvidence(entry) {
   const shown = members.filter((member) => data.loanForm[member] === form || others.slice(0, 3).includes(member));
   return el("section", { id: "borrowed" },
     el("h3", null, members.some((member) => data.loanRole[member] === SOURCE) ? "Borrowing" : "Shared, in an unknown direction"),
-    loanTable(shown, true),
+    loanTable(shown, conceptOf(entry), true),
     shown.length < members.length && link(address("loans", { concept: data.conceptIds[conceptOf(entry)] }), `All ${members.length} words`));
 }
 
@@ -63,7 +63,7 @@ function* contactsIn(members) {
 const contacts = once(() => {
   const found = new Map();
   for (const members of loanGroups()) for (const [first, second, isDirected] of contactsIn(members)) {
-    const key = (first * data.languages.length + second) * 2 + isDirected;
+    const key = (Math.max(first, -1) * data.languages.length + second) * 2 + isDirected;
     if (!found.has(key)) found.set(key, { first, second, isDirected, groups: [] });
     if (found.get(key).groups.at(-1) !== members) found.get(key).groups.push(members);
   }
@@ -88,12 +88,12 @@ addView("loans", data.loanForm.length > 0 && "Loans", () => {
     markCurrent(table, chosen ? contactLink(chosen) : "#none");
     fill(words, el("h3", null, chosen ? contactNames(chosen) : data.concepts[concept] ?? "All", " ", soft(count(groups.length, "group"))),
       list(null, groups, (members) => el("tr", null, el("td", null,
-        el("h4", null, conceptName(memberEntry(members[0]))), loanTable(members.filter(isShown)))), 20));
+        el("h4", null, conceptName(memberEntry(members.at(-1)))), loanTable(members.filter(isShown), conceptOf(memberEntry(members.at(-1)))))), 20));
   }
   return {
     node: el("div.sheet", null, el("h2", null, "Loans"),
       el("p.soft", null, `${count(tally(RECEIVER), "loan")} (→), which exports and trees leave out, and ${count(tally(SHARER), "word")} shared in an unknown direction (↔), which they keep. A word with a confidence was inferred.`),
-      el("div.controls", null, languageFilter()), el("div.pair", null, el("section", { id: "contacts" }, table), words)),
+      el("div.controls", null, languageFilter()), el("div.pair.narrow", null, el("section", { id: "contacts" }, table), words)),
     rows: "#contacts .item",
     show,
   };

@@ -63,7 +63,7 @@ function nextSteps() {
       "Put it in the folder where this report was made, or send it to whoever made it. Then:"),
     commands,
     !namesDataset && el("p.soft", null, "DATASET is the one that this report shows."),
-    hasJudgements && el("p.soft", null, "The second command judges the other words again, and keeps to your judgements."),
+    hasJudgements && el("p.soft", null, "The second command judges the other words again, and keeps to your judgements, and to any earlier ones of experts."),
     el("p", null, el("button", { onclick: () => getSelection().selectAllChildren(commands) }, "Select the commands")),
   ];
 }

@@ -40,6 +40,9 @@ class Edit(NamedTuple):
     alignment: list[str]  # of the unit's segments
     is_realigned: bool
     is_confirmed: bool
+    is_gone: bool = (
+        False  # with a boundary or a morpheme that was deleted, which vouches for nothing
+    )
 
 
 def read_edits(study: Study, path: Path) -> "Edited":
@@ -73,7 +76,7 @@ class Edited:
             except InputError as error:
                 raise self._table.error(row, str(error)) from None
         self._confirm_for([rows[row] for row in origin.other_words])
-        self._mark_confirmed_loans()
+        self._mark_vouched_loans()
         self.edits.sort(key=lambda edit: edit.unit[:2])
         self.other_words, self.other_sets = (
             [f"{rows[r].get('_KEY') or rows[r]['ID']} (row {self._table.numbers[r]})" for r in each]
@@ -119,7 +122,7 @@ class Edited:
             is_confirmed = abs(written) in confirmed
             self.edits.append(Edit(unit, number, aligned or [], is_realigned, is_confirmed))
         gone = (unit for number, unit in enumerate(line.units) if number not in word.origins)
-        self.edits += (Edit(unit, 0, [], False, False) for unit in gone)
+        self.edits += (Edit(unit, 0, [], False, False, True) for unit in gone)
         self._read_loan(line, given.get("LOAN"), min(signed) < 0, exported)
         if "NOTE" in given:
             self._read_note(line, given["NOTE"], exported)
@@ -175,16 +178,19 @@ class Edited:
             if str(edit.number) in confirmed:
                 self.edits[place] = edit._replace(is_confirmed=True)
 
-    def _mark_confirmed_loans(self) -> None:
-        """An inferred loan that the expert saw and confirmed must outlast the next run."""
-        confirmed = {edit.number for edit in self.edits if edit.is_confirmed}
-        if not (confirmed and self._shown_as_loans):
+    def _mark_vouched_loans(self) -> None:
+        """An inferred loan in a set that the expert vouched for must outlast the next run."""
+        if not self._shown_as_loans:
             return
         numbers, sets = set_numbers(self._origin.judgements), self._origin.judgements.cognateset
-        is_inferred = self.study.is_loan & ~self.study.stored_loans.is_marked
+        vouched = set()
+        for edit in self.edits:
+            before = 0 if edit.unit.row is None else numbers[sets[edit.unit.row]]
+            if edit.is_confirmed or edit.is_realigned or edit.number != before and not edit.is_gone:
+                vouched |= {edit.number, before}
+        is_marked = self.study.stored_loans.is_marked
         for unit, number, *_ in self.edits:
-            stayed = unit.row is not None and numbers[sets[unit.row]] == number
-            is_vouched = stayed and number in confirmed and is_inferred[unit.form]
+            is_vouched = number and number in vouched and not is_marked[unit.form]
             if is_vouched and (line := self._shown_as_loans.pop(unit.form, None)):
                 self._correct(line, "loan", "", LOAN)
 

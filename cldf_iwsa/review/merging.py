@@ -11,16 +11,23 @@ import numpy as np
 from .._compute.parallel import paused_collector
 from ..alignment.sets import align_judgements
 from ..cognates.study import Studied, Study
-from ..data.judgements import EXPERT, Judgements
+from ..data.judgements import EXPERT, Judgements, Slice
 from ..data.wordlist import GAP, Wordlist
 from ..errors import count, listed, some
-from ..formats.cldf.corrections import NO_LOAN, Correction, store_corrections, with_own_forms
+from ..formats.cldf.corrections import (
+    NO_LOAN,
+    Correction,
+    follow_corrections,
+    store_corrections,
+    with_own_forms,
+)
 from ..formats.cldf.provenance import REVIEWED, new_record
 from ..formats.names import distinct_identifiers
 from ..formats.source import Source
 from ..options import FilePath, Reading
-from .edictor import loan_marks, set_numbers
+from .edictor import set_numbers
 from .edits import Edit, Edited, read_edits
+from .respelling import moved
 
 _SET_CHANGES = {
     "regrouped": "with other members than before",
@@ -96,16 +103,7 @@ class Merged(Study):
                 forms["with a changed note" if old else "with a new note"].append(form)
             else:
                 forms["no longer a loan" if new == NO_LOAN else "marked as a loan"].append(form)
-        lines = [f"{count(len(e), 'form')} {words}: {listed(e)}" for words, e in forms.items()]
-        index = self.wordlist.form_index
-        if still := [form for form in self.unmarked if self.is_loan[index[form]]]:
-            where = "the dataset's BorrowingTable or a negative set, so correct that too"
-            lines.append(f"Still marked as a loan by {where}: {listed(still)}")
-        is_marked = loan_marks(self)
-        moved = [move.form for move in self.moves if is_marked[index[move.form]]]
-        if moved := [form for form in moved if not self.stored_loans.is_marked[index[form]]]:
-            lines.append(f"Moved, but still inferred loans until you unmark them: {listed(moved)}")
-        return lines
+        return [f"{count(len(e), 'form')} {words}: {listed(e)}" for words, e in forms.items()]
 
 
 def merge(
@@ -130,7 +128,7 @@ def _apply(read: Edited) -> Merged:
     for edit in read.edits:
         groups[edit.number].append(edit)
     unplaced = groups.pop(0, [])
-    shown = Counter(_old_set(old, edit) for edit in read.edits)
+    shown = Counter(_old_set(old, edit) for edit in read.edits if not edit.is_gone)
     ids = _set_ids(wordlist, old, groups)
 
     added = [edit.unit for edits in groups.values() for edit in edits if edit.unit.row is None]
@@ -169,6 +167,11 @@ def _apply(read: Edited) -> Merged:
         if _old_set(old, edit) != ids.get(edit.number)
     ]
     notes = _notes(wordlist, read, merged)
+    if not old.is_expert.any() and study.source.has_experts:
+        notes.append(
+            "It also holds earlier expert sets. For the words that this review did not vouch for, "
+            "--extend keeps to those, and never joins them with the reviewed sets."
+        )
     return Merged(study, source, merged, changes, moves, read.corrections, notes)
 
 
@@ -178,6 +181,14 @@ def _corrected_source(read: Edited) -> Source:
         return source
     package, forms = with_own_forms(source.package)
     wordlist = store_corrections(forms, source.wordlist, read.corrections)
+
+    def now(form: int, part: Slice) -> Slice:
+        if not (part and form in read.respelt):
+            return part
+        return moved(part, source.wordlist.segments_of(form), wordlist.segments_of(form))
+
+    if read.respelt:
+        follow_corrections(source.package, source.wordlist, package, wordlist, now)
     return replace(source, package=package, wordlist=wordlist, notes=list(source.notes))
 
 

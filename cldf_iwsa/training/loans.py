@@ -40,7 +40,7 @@ _CONTACTS_OF_A_DATASET = 40
 _NETWORKS = 5  # One alone depends much on its seed.
 # For wordlists with real loans and with made ones: about how many words to draw, and their weight.
 _REAL, _MADE = (9_000, 4.0), (1_200, 1.0)
-_WITHOUT_FAMILIES = 0.3  # the share of the words that are learnt from with no Family
+_WITHOUT_FAMILIES = 0.3  # of the words, so that the networks do not lean on those alone
 
 
 def train_loans(real: Sequence[Contact], made: Sequence[Contact], seed: int = 0) -> LoanNetworks:

@@ -1,19 +1,23 @@
 """What a reviewer changes of the forms themselves: segments, loan marks and notes."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import csvw
 
+from ...data.judgements import Slice
 from ...data.wordlist import Wordlist
+from ...errors import InputError
 from ..names import find_column
+from .cognates import judgement_tables, read_judgements
 from .forms import NO_CONCEPT, add_column, keep_replaced, with_segments
 from .package import Component, Package
 from .provenance import REVIEWED
 from .schema import Json
 from .segmenter import WHY_NOT
+from .slices import rewrite_slices
 
 What = Literal["segments", "loan", "note"]
 NOTE_HEADERS = ("note", "notes", "comment", "comments")  # EDICTOR takes any of these
@@ -59,13 +63,38 @@ def _header_of_notes(forms: Component) -> str | None:
 
 def with_own_forms(package: Package) -> tuple[Package, Component]:
     """A copy, and its FormTable, which can be changed while others still use the original."""
-    original = package.component("FormTable")
-    assert original
-    table = original.table
-    own = replace(table, header=list(table.header), rows=list(map(list, table.rows)))
     copy = package.copy()
-    copy.tables[str(original.spec.url)] = own
-    return copy, copy.read(copy.specs("FormTable")[0])
+    return copy, _own_table(copy, copy.specs("FormTable")[0])
+
+
+def _own_table(package: Package, spec: csvw.Table) -> Component:
+    table = package.read(spec).table
+    own = replace(table, header=list(table.header), rows=list(map(list, table.rows)))
+    package.tables[str(spec.url)] = own
+    return package.read(spec)
+
+
+def follow_corrections(
+    original: Package, before: Wordlist, copy: Package, after: Wordlist,
+    moved: Callable[[int, Slice], Slice],
+) -> None:  # fmt: skip
+    """Keep each judgement of the copy's tables on its morpheme, or strike it out with that."""
+    old_forms, forms = original.component("FormTable"), copy.component("FormTable")
+    assert old_forms and forms
+    for old, spec in zip(judgement_tables(original), judgement_tables(copy), strict=True):
+        try:
+            found, rows, _ = read_judgements(original, original.read(old), old_forms, before)
+        except InputError:  # A table that cannot be read is copied as it is.
+            continue
+        parts = zip(rows, form := found.form.tolist(), found.slice, strict=True)
+        if new := {row: now for row, f, part in parts if (now := moved(f, part)) != part}:
+            table = _own_table(copy, spec)
+            rewrite_slices(
+                table, rows, form, before, {r: e for r, e in new.items() if e}, forms, after
+            )
+            kept = [row for row in range(len(table.table.rows)) if new.get(row, True)]
+            table.table.rows = [table.table.rows[row] for row in kept]
+            table.table.numbers = [table.table.numbers[row] for row in kept]
 
 
 def store_corrections(
@@ -102,7 +131,9 @@ def _new_header(forms: Component, name: str, term: str | None = None, **more: st
 
 def _store(forms: Component, header: str, name: str, new: Mapping[int, str]) -> None:
     cells, column = forms.table.raw_column(header), forms.spec.tableSchema.get_column(header)
-    keep_replaced(forms, name, {row: cells[row] for row in new})
+    # A mark that is taken away may have stood in another table, which this cell then overrules.
+    unmarked = {row: LOAN for row in new if name == "Loan" and new[row] == NO_LOAN}
+    keep_replaced(forms, name, {row: cells[row] or unmarked.get(row, "") for row in new})
     datatype = column and column.inherit("datatype")
     is_truth = datatype and datatype.base == "boolean" and name == "Loan"
     if datatype and not is_truth:  # It may allow only numbers, or some words.

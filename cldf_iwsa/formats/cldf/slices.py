@@ -1,7 +1,8 @@
 """The part of a form that a judgement is about, as CLDF's Segment_Slice or a Morpheme_Index."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from ...data.judgements import Slice
 from ...data.morphemes import marked_morphemes, syllables
@@ -14,22 +15,32 @@ _RANGE = re.compile(r"(\d{1,6})(?::(\d{1,6}))?")
 _MAX_SLICE = 10 * MAX_SEGMENTS
 
 
-def read_slices(
-    table: Component, rows: list[int], form: list[int], forms: Component, wordlist: Wordlist
-) -> tuple[list[Slice | str], list[str]]:
-    """For these rows and their forms, the slice or what is wrong with it; and the unit taken."""
+class _Counting(NamedTuple):
+    """How a table numbers the parts of its forms."""
+
+    term: str
+    cells: list[str]
+    numbers: list[list[int] | None]
+    morphemes: dict[int, list[Slice]] | None  # of each form; None if segments are counted
+    base: int
+    is_plain: bool  # whether no guess was needed
+
+
+def _counting(
+    table: Component, rows: list[int], form: list[int], wordlist: Wordlist
+) -> _Counting | None:
     # Some datasets leave the column without its CLDF property.
     term = "segmentSlice" if table.declared("segmentSlice") else "Segment_Slice"
     cells = table.cells(term)
     if by_index := not (cells and any(cells)):
         cells = table.cells(term := "Morpheme_Index")
     if not (cells and any(cells)):
-        return [()] * len(form), []
+        return None
     between = table.separator(term) or " "
     numbers = [_numbers(cells[row].replace(between, " ")) for row in rows]
     sliced = [(each, f) for each, f in zip(numbers, form, strict=True) if each]
     is_known = is_ours(table.spec) and not by_index
-    cut = marked_morphemes if any(map(is_boundary, wordlist.segment_types)) else syllables
+    cut = _cutter(wordlist)
     morphemes = {f: cut(wordlist.segments_of(f)) for f in set(form) if not is_known}
     room = [len(morphemes.get(f, ())) - max(each) for each, f in sliced]
     # Slices that count segments run past the number of morphemes nearly every time.
@@ -38,12 +49,26 @@ def read_slices(
     for each, f in sliced if counts_morphemes else ():
         if max(each) - base >= len(morphemes[f]):
             morphemes[f] = syllables(wordlist.segments_of(f))
+    is_plain = is_known or by_index and base == 1
+    return _Counting(term, cells, numbers, morphemes if counts_morphemes else None, base, is_plain)
 
-    unit = "morpheme" if counts_morphemes else "segment"
+
+def _cutter(wordlist: Wordlist) -> Callable[[Sequence[str]], list[Slice]]:
+    return marked_morphemes if any(map(is_boundary, wordlist.segment_types)) else syllables
+
+
+def read_slices(
+    table: Component, rows: list[int], form: list[int], forms: Component, wordlist: Wordlist
+) -> tuple[list[Slice | str], list[str]]:
+    """For these rows and their forms, the slice or what is wrong with it; and the unit taken."""
+    if (counting := _counting(table, rows, form, wordlist)) is None:
+        return [()] * len(form), []
+    _, cells, numbers, morphemes, base, is_plain = counting
+    unit = "segment" if morphemes is None else "morpheme"
     segment_cells, separator = forms.raw_cells("segments"), forms.separator("segments") or " "
     slices: list[Slice | str] = []
     for row, given, f in zip(rows, numbers, form, strict=True):
-        items = morphemes[f] if counts_morphemes else listed_items(segment_cells[f], separator)
+        items = morphemes[f] if morphemes else listed_items(segment_cells[f], separator)
         if given is None:
             slices.append(f"{cells[row][:40]!r} is not a slice such as 1:3.")
         elif wordlist.offsets[f] == wordlist.offsets[f + 1] or not (items and given):
@@ -55,7 +80,27 @@ def read_slices(
                 f"{cells[row]!r} lies outside the form, which has {count(len(items), unit)}."
             )
     note = f"Took the slices in {table.spec.url} to count {unit}s, from {base}."
-    return slices, [] if is_known or by_index and base else [note]
+    return slices, [] if is_plain else [note]
+
+
+def rewrite_slices(
+    table: Component, rows: list[int], form: list[int], before: Wordlist,
+    new: Mapping[int, Slice], forms: Component, after: Wordlist,
+) -> None:  # fmt: skip
+    """Give some rows `new` slices of their corrected forms, in the table's own unit."""
+    counting, form_of = _counting(table, rows, form, before), dict(zip(rows, form, strict=True))
+    column = counting and table.declared(counting.term)
+    assert counting and column
+    cells, between = table.table.raw_column(column.header), table.separator(counting.term) or " "
+    for row, part in new.items():
+        if counting.morphemes is None:
+            cells[row] = slice_cells(forms, [form_of[row]], [part])[0].replace(" ", between)
+        else:
+            shared = [
+                len(set(part) & set(e)) for e in _cutter(after)(after.segments_of(form_of[row]))
+            ]
+            cells[row] = str(shared.index(max(shared)) + counting.base)
+    table.table.set_column(column.header, cells)
 
 
 def _numbers(cell: str) -> list[int] | None:

@@ -42,6 +42,7 @@ _BASIC_CONCEPTS = {
     *("hand", "eye", "tooth", "tongue", "blood", "water", "fire", "stone", "sun", "moon", "night"),
     *("dog", "fish", "two", "three", "eat", "die", "mano", "ojo", "agua", "fuego", "eau", "feu"),
 }
+_FAMILY = re.compile(r"[a-z -]*([a-z]{3}(ic|an)|isolate|congo|kadai|mien)$")
 _NAME = re.compile("[A-Z]")
 # A small letter before digits is a word with its tone.
 NUMBER = re.compile(r"[A-Z]?\W*\d[\d\W]*[a-z]?")
@@ -105,7 +106,8 @@ def is_about_languages(name: str, cells: list[str]) -> bool:
         # `note (music)` is a concept, but a note too may cite a word.
         return not is_clearly_ipa(list(filter(None, cells))) or _is_mostly(_PROSE, cells)
     is_fact = bool(words) and all(map(_REMARK_OR_CONCEPT.fullmatch, words.split()))
-    return is_fact and not shows_ipa(cells) and _is_mostly(_NAME, cells)
+    are_names = _is_mostly(_NAME, cells) or "family" in words and _is_mostly(_FAMILY, cells)
+    return is_fact and not shows_ipa(cells) and are_names
 
 
 def is_code(cells: list[str]) -> bool:

@@ -58,7 +58,7 @@ def melt(name: str, rows: list[list[str]], layout: str | None) -> Sheet:
     read = {top + 1, *(table.numbers[row] for entry in down for row in entry)}
     unread = {n: row for n, row in enumerate(rows, 1) if n not in read}
     if layout == IN_COLUMNS:
-        _add_families(found, unread.values(), label, column_entries)
+        _add_families(found, unread.values(), column_entries)
     texts = ((n, "\t".join(row).strip()) for n, row in unread.items())
     asides = {str(number): text for number, text in texts if text}
     languages, concepts = (list(dict.fromkeys(found.column(n))) for n in ("Language", "Concept"))
@@ -202,11 +202,11 @@ def _named(entries: list[list[int]], names: list[str], details: Columns) -> tupl
     return list(zip(distinct, entries, strict=True)), notes
 
 
-def _add_families(forms: Table, rows: Iterable[list[str]], label: int, languages: Named) -> None:
+def _add_families(forms: Table, rows: Iterable[list[str]], languages: Named) -> None:
     """A row `Family` over the languages' columns."""
     for row in rows:
         cells = dict(enumerate(row))
-        if header_key(cells.get(label, "")) in FAMILY_HEADERS:
+        if any(header_key(cell) in FAMILY_HEADERS for cell in row[: languages[0][1][0]]):
             family = {name: cells.get(places[0], "").strip() for name, places in languages}
             forms.set_column("Family", map(family.__getitem__, forms.column("Language")))
 
