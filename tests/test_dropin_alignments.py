@@ -32,7 +32,7 @@ def test_a_usual_script_gets_our_alignments_and_all_of_lingpys_outputs(lex):
         n: m["ID"] for n, m in peer.msa["auto"].items()
     }
     table.get_consensus(ref="auto")
-    table.get_consensus(ref="auto", classes=True, consensus="classes")
+    table.get_consensus(ref="auto", classes=True, consensus="by_class")
     table.get_confidence(lex.cscorer, ref="auto")
     for format in ("tsv", "html", "alm", "msa"):
         table.output(format, filename="aligned")

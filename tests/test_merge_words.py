@@ -112,7 +112,7 @@ def test_the_export_carries_marks_and_notes_which_come_back_as_they_were():
     rows["2"]["LOAN"], rows["3"]["NOTE"] = "0", ""
     result = merge("in.tsv", save(rows))
     assert [each.new for each in result.corrections] == ["=a <b> | c\nmore", "false", ""]
-    assert any(line.startswith("Still marked") for line in result.summary())
+    assert not result.is_loan.any() and not Study.open(result.write("out")).is_loan.any()
 
 
 def test_marks_and_notes_that_the_dataset_gained_meanwhile_stay():
@@ -210,7 +210,8 @@ def test_a_review_merges_into_a_new_run_on_corrected_words():
     rows["3"]["COGID"] = "900"
     result = merge(detect("in.tsv"), save(rows))
     assert result.moves == [("3", "hand-1", "hand-3")] and "realigned" not in str(result.changes)
-    assert result.notes == ["Not merged, since the dataset's word has changed: 2 (row 3)"]
+    assert result.notes[0] == "Not merged, since the dataset's word has changed: 2 (row 3)"
+    assert "earlier expert sets" in result.notes[1]
 
 
 def test_a_longer_spelling_is_not_taken_for_an_earlier_reading():

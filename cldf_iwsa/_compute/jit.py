@@ -1,8 +1,12 @@
 """The one place for numba's options."""
 
+import atexit
 import logging
+import subprocess
+import sys
 from collections import namedtuple
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -73,17 +77,42 @@ def slots(*names: str) -> Any:
     return namedtuple("Slots", names)(*range(len(names)))
 
 
-class _CompilationNotice(event.Listener):
-    announced = False
+@contextmanager
+def helped_by(module: str) -> Iterator[None]:
+    """If anything has to be compiled meanwhile, a second process runs this module.
+
+    numba compiles one function at a time, but processes share its cache.
+    """
+    _WATCH.helper = module
+    try:
+        yield
+    finally:
+        _WATCH.helper = ""
+
+
+class _CompilationWatch(event.Listener):
+    announced, helper = False, ""
 
     def on_start(self, event: Any) -> None:
-        module = event.data["dispatcher"].py_func.__module__
-        if not self.announced and module.startswith("cldf_iwsa"):
-            self.announced = True
-            log.warning("Compiling for this machine. It takes some seconds, and only once.")
+        dispatcher = event.data["dispatcher"]
+        if self.announced or not dispatcher.py_func.__module__.startswith("cldf_iwsa"):
+            return
+        self.announced = True
+        log.warning("Compiling for this machine. It takes some seconds, and only once.")
+        if self.helper and dispatcher.stats.cache_path:
+            with suppress(OSError):  # It only saves time.
+                silent: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+                command = [sys.executable, "-P", "-m", self.helper]
+                atexit.register(_end, subprocess.Popen(command, **silent))
 
     def on_end(self, event: Any) -> None:
         pass
 
 
-event.register("numba:compile", _CompilationNotice())
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()
+
+
+_WATCH = _CompilationWatch()
+event.register("numba:compile", _WATCH)

@@ -10,11 +10,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 16
+# With AVX-512, the registers hold 32 such vectors. Elsewhere they hold eight.
+HAS_MANY_REGISTERS = bool(binding.get_host_cpu_features().get("avx512f"))
 
 
 class Vector(types.Type):

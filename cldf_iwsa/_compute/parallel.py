@@ -42,11 +42,7 @@ class Workers:
         results = self._in_order(work, jobs)
         if not (self.progress and title):
             return results
-        from tqdm import tqdm
-
-        layout = "{desc}: {percentage:3.0f}% |{bar:30}| {remaining} left"
-        timing = {"delay": _SECONDS_BEFORE_PROGRESS, "mininterval": 0.5}
-        return iter(tqdm(results, title, len(jobs), leave=False, bar_format=layout, **timing))
+        return _with_bar(results, title, len(jobs))
 
     def run(self, work: Callable[[Job], object], jobs: Sequence[Job], title: str = "") -> None:
         deque(self.map(work, jobs, title), maxlen=0)
@@ -69,6 +65,16 @@ class Workers:
                 running += (pool.submit(work, job) for job in islice(waiting, 1))
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _with_bar(results: Iterator[Output], title: str, jobs: int) -> Iterator[Output]:
+    """Its clock starts after the first job, which may have had to compile."""
+    from tqdm import tqdm
+
+    yield from islice(results, 1)
+    layout = "{desc}: {percentage:3.0f}% |{bar:30}| {remaining} left"
+    timing = {"delay": _SECONDS_BEFORE_PROGRESS, "mininterval": 0.5}
+    yield from tqdm(results, title, jobs, initial=1, leave=False, bar_format=layout, **timing)
 
 
 @contextmanager

@@ -6,13 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from .._compute.parallel import Workers
+from .._compute.jit import helped_by
+from .._compute.parallel import Workers, available_cores
 from ..data.wordlist import Wordlist
 from ..errors import InputError
 from ..formats.joining import open_sources
 from ..formats.source import Readable
 from ..model import Model
-from ..options import CLUSTERINGS, DEFAULT_METHOD, FilePath, Options, Reading, as_names
+from ..options import CALIBRATED, CLUSTERINGS, DEFAULT_METHOD, FilePath, Options, Reading, as_names
 from .comparison import Comparison, require_two_languages
 from .result import Result
 from .study import UNNAMED_MODEL, Study
@@ -88,7 +89,9 @@ def detect(
                 f"{opened}: the experts judged whole forms, so --partial cannot extend them."
             )
         options = replace(options, partial=experts.is_by_morpheme)
-    return Result(opened, Comparison(wordlist, options, workers, model, experts))
+    has_spare_core = min(threads or 2, available_cores()) > 1
+    with helped_by("cldf_iwsa.warm_up" * (has_spare_core and options.method == CALIBRATED)):
+        return Result(opened, Comparison(wordlist, options, workers, model, experts))
 
 
 def _check_donors(wordlist: Wordlist, donors: Sequence[str]) -> None:

@@ -17,6 +17,11 @@ class Descent(NamedTuple):
     def of(self, members: Array) -> "Descent":
         return Descent(self.family[members], self.is_loan[members])
 
+    @property
+    def has_bridges(self) -> bool:
+        """Whether a word without a family, or a loan's variant, may link two that are `apart`."""
+        return bool((self.family == NO_FAMILY).any() or self.is_loan.any())
+
     def apart(self) -> Array:
         """For each two words, whether they cannot be cognate."""
         return unrelated(self.family) | np.not_equal.outer(self.is_loan, self.is_loan)

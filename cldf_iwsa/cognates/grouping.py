@@ -32,6 +32,8 @@ def find_sets(
     placer = _Placer(comparison, threshold) if comparison.given else None
     variants = _variant_finder(comparison, threshold)
     is_given = (comparison.given.labels if comparison.given else labels) != UNJUDGED
+    # Otherwise a distance of 1 is enough to keep words apart.
+    may_cross = bool(placer) or threshold >= 1 or descent and descent.has_bridges
 
     def cluster_concepts(concepts: range) -> None:
         for concept in concepts:
@@ -47,7 +49,7 @@ def find_sets(
             else:
                 found = clustering.infomap_labels(_tied(matrix, first), threshold, options.seed)
                 found = _by_first_word(found[first])
-            if descent:
+            if descent and may_cross:
                 found = _by_first_word(descent.of(members).parted(found, matrix, is_given[members]))
             labels[members] = members[found]
             if not comparison.method.gives_probabilities:

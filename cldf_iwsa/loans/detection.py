@@ -14,6 +14,7 @@ from .networks import LoanNetworks, probabilities
 # Above a half, since a false loan takes a word out of a tree, and a false link joins two groups.
 LIKELY = 0.6
 _ODDS_OF_A_MARK = 10  # About one word in ten is a loan.
+_RIGHT_UNDER_ANOTHER_MEANING = 0.7  # of the sources that the networks do not see
 
 
 class Marks(NamedTuple):
@@ -52,8 +53,11 @@ def lent_words(compared: Compared, is_donor: Array, marks: Marks, nets: LoanNetw
         source = np.full(len(word), UNKNOWN)
         source[rows] = suspects.sources(rows)
         # A mark does not say who lent the word, but with a source it raises the odds.
-        odds = np.where(marks.is_loan[word] & (source != UNKNOWN), _ODDS_OF_A_MARK, 1)
-        return word, belief * odds / (belief * odds + 1 - belief), source
+        is_traced, concept = marks.is_loan[word] & (source != UNKNOWN), compared.words.concept
+        odds = np.where(is_traced, _ODDS_OF_A_MARK, 1)
+        belief = belief * odds / (belief * odds + 1 - belief)
+        is_shifted = is_traced & (concept[source] != concept[word])
+        return word, np.maximum(belief, _RIGHT_UNDER_ANOTHER_MEANING * is_shifted), source
 
     donors = np.flatnonzero(is_donor).tolist()
     examined = compared.workers.map(examine, donors, "Looking for the donors' words")

@@ -8,7 +8,7 @@ import numpy as np
 from .._compute.arrays import Array
 from .._compute.parallel import Workers
 from ..data.morphemes import morpheme_spans
-from ..data.wordlist import Wordlist
+from ..data.wordlist import Wordlist, unrelated
 from ..options import CALIBRATED, METHODS, Options
 from ..pairwise.pairs import PairStore, Tile
 from ..pairwise.words import Speller, Words, encode
@@ -61,9 +61,15 @@ class Method(NamedTuple):
 
 
 def _calibrated(task: Task, options: Options, labels: Array | None) -> PairScorer:
-    return (
-        CalibratedScorer(*task) if labels is None else AdaptingScorer(*task, labels, options.seed)
-    )
+    if labels is None:
+        scorer = CalibratedScorer(*task)
+    else:
+        scorer = AdaptingScorer(*task, labels, options.seed)
+    if not options.across_families:
+        wordlist, languages = task.wordlist, task.words.languages
+        is_donor = wordlist.languages.chosen(options.donors or [], "language")[languages]
+        scorer.strangers = unrelated(wordlist.family[languages]) & ~is_donor & ~is_donor[:, None]
+    return scorer
 
 
 def _paper(task: Task, options: Options, _: Array | None) -> PairScorer:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._compute.arrays import Array
-from ..._compute.jit import helper, inner_loop, kernel, slots
+from ..._compute.jit import inner_loop, kernel, slots
 from ..._compute.lanes import (
     LANES,
     floats,
@@ -38,7 +38,7 @@ PAIR_FEATURES = slots(
     "languages_score", "cognates_score", "list_length", "same_share", "lesser_worst_morpheme",
     "greater_worst_morpheme", "lesser_morphemes", "greater_morphemes",
 )  # fmt: skip
-# What `weigh` finds out about each pair of languages.
+# What is found out about each pair of languages.
 LIKENESS = ("mean probability", "cognate share", "relative score")
 
 _GROW_WITH_LENGTH = tuple(
@@ -224,7 +224,7 @@ def _describe_columns(
 def _describe_pair(
     words: WordArrays, pairs: Alignments, pair: int, sums: Array, out: Array
 ) -> None:
-    """Write the rest of a pair's `PAIR_FEATURES`. `sums` are its languages' `_partner_sums`."""
+    """Write the rest of a pair's `PAIR_FEATURES`. `sums` are its languages' `partner_sums`."""
     a, b = np.uint32(pairs.first[pair]), np.uint32(pairs.second[pair])
     score, local = pairs.scores[pair], pairs.local_scores[pair]
     lesser, greater = min(words.selves[a], words.selves[b]), max(words.selves[a], words.selves[b])
@@ -243,8 +243,8 @@ def _describe_pair(
     out[at.cognates_score] = (sums[4] - own * out[at.relative_score]) / (sums[1] - own)
 
 
-@helper
-def _partner_sums(words: WordArrays, pairs: Alignments, first_partner: int, partners: int) -> Array:
+@kernel
+def partner_sums(words: WordArrays, pairs: Alignments, first_partner: int, partners: int) -> Array:
     """For each partner: its pairs, its cognates, its relative scores, room for one more sum,
     and its cognates' relative scores."""
     sums = np.zeros((partners, 5), np.float32)
@@ -279,15 +279,15 @@ def _fetch_words(words: WordArrays, tallies: Tallies, pairs: Alignments, pair: i
 @inner_loop
 def _describe_block(
     words: WordArrays, tallies: Tallies, pairs: Alignments, sums: Array, first_partner: int,
-    block: int, size: int, done: int, columns: Array, inputs: Array,
+    chosen: Array, size: int, path_starts: Array, columns: Array, inputs: Array,
 ) -> int:  # fmt: skip
-    """Write the features of some pairs and of their columns, and return the number of columns."""
+    """Write the features of the first chosen pairs, and return the number of their columns."""
     filled = 0
     for member in range(size):
-        pair = block + member
-        _fetch_words(words, tallies, pairs, min(pair + _PAIRS_AHEAD, len(pairs.first) - 1))
+        pair = chosen[member]
+        _fetch_words(words, tallies, pairs, chosen[min(member + _PAIRS_AHEAD, len(chosen) - 1)])
         _describe_columns(
-            words, tallies, pairs, pair, done + filled, columns, filled, inputs[member]
+            words, tallies, pairs, pair, path_starts[pair], columns, filled, inputs[member]
         )
         partner = words.language[np.uint32(pairs.second[pair])] - first_partner
         _describe_pair(words, pairs, pair, sums[partner], inputs[member])
@@ -301,18 +301,18 @@ def _describe_block(
 
 @kernel
 def weigh(
-    words: WordArrays, tallies: Tallies, pairs: Alignments, first_partner: int, partners: int,
-    column_layer: Array, network: Network, longest: float, record: bool,
-) -> tuple[Array, Array, Array, Array]:  # fmt: skip
-    """Each pair's log odds and each partner's `LIKENESS`; with `record`, both layers' inputs.
+    words: WordArrays, tallies: Tallies, pairs: Alignments, sums: Array, first_partner: int,
+    chosen: Array, column_layer: Array, network: Network, longest: float, record: bool,
+) -> tuple[Array, Array, Array]:  # fmt: skip
+    """The log odds of the chosen pairs; with `record`, both layers' inputs.
 
     A pair of more than `longest` columns is shrunk to that length, in all its proportions.
     """
-    count, units, lengths = len(pairs.first), column_layer.shape[1], pairs.lengths
-    sums = _partner_sums(words, pairs, first_partner, partners)
-    room = ROWS
-    for length in lengths:
-        room = max(room, _PAIRS_IN_BLOCK * length + ROWS)
+    count, units, lengths = len(chosen), column_layer.shape[1], pairs.lengths
+    room, path_starts = ROWS, np.zeros(len(lengths) + 1, np.int32)
+    for pair in range(len(lengths)):
+        room = max(room, _PAIRS_IN_BLOCK * lengths[pair] + ROWS)
+        path_starts[pair + 1] = path_starts[pair] + lengths[pair]
     columns = np.zeros((room, len(COLUMN_FEATURES)), np.float32)
     hidden = np.empty((room, units), np.float32)
     stride = len(PAIR_FEATURES) + units
@@ -324,32 +324,41 @@ def weigh(
     for block in range(0, count, _PAIRS_IN_BLOCK):
         size = min(_PAIRS_IN_BLOCK, count - block)
         filled = _describe_block(
-            words, tallies, pairs, sums, first_partner, block, size, done, columns, inputs
-        )
+            words, tallies, pairs, sums, first_partner, chosen[block:], size, path_starts, columns,
+            inputs,
+        )  # fmt: skip
         layer(columns, filled, column_layer, hidden)
         start = 0
         for member in range(size):
-            scale = np.float32(min(1, longest / lengths[block + member]))
+            length = lengths[chosen[block + member]]
+            scale = np.float32(min(1, longest / length))
             for extent in _GROW_WITH_LENGTH:
                 inputs[member, extent] *= scale
             for unit in range(0, units, LANES):
                 pooled = floats(0)
-                for row in range(start, start + lengths[block + member]):
+                for row in range(start, start + length):
                     pooled += load(hidden, row * units + unit)
                 store(inputs, member * stride + len(PAIR_FEATURES) + unit, pooled * scale)
-            start += lengths[block + member]
+            start += length
         predict(network, inputs, size, scratch, logits[block:])
         if record:
             copy_rows(all_columns, done, columns, filled)
             copy_rows(all_inputs, block, inputs, size)
         done += filled
+    return logits, all_columns, all_inputs
 
-    for pair in range(count):
+
+@kernel
+def likeness(
+    words: WordArrays, pairs: Alignments, logits: Array, sums: Array, first_partner: int
+) -> Array:
+    """Each partner's `LIKENESS`."""
+    for pair in range(len(logits)):
         taught = pairs.as_cognate[pair] + pairs.as_other[pair]
         partner = words.language[np.uint32(pairs.second[pair])] - first_partner
         sums[partner, 3] += logistic(logits[pair]) * taught
-    likeness = np.empty((partners, len(LIKENESS)), np.float32)
-    for partner in range(partners):
+    found = np.empty((len(sums), len(LIKENESS)), np.float32)
+    for partner in range(len(sums)):
         for place, summed in enumerate((3, 1, 2)):
-            likeness[partner, place] = sums[partner, summed] / sums[partner, 0]
-    return logits, likeness, all_columns, all_inputs
+            found[partner, place] = sums[partner, summed] / sums[partner, 0]
+    return found

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._compute.arrays import Array
 from ..._compute.jit import helper, inner_loop
-from ..._compute.lanes import LANES, floats, load, maximum, store, total
+from ..._compute.lanes import HAS_MANY_REGISTERS, LANES, floats, load, maximum, store, total
 
 # `layer` works on blocks of this many rows and units; arrays are padded to match.
 ROWS, UNITS = 4, 2 * LANES
@@ -38,8 +38,9 @@ def layer(inputs: Array, rows: int, weights: Array, outputs: Array) -> None:
     width, units = weights.shape[0] - 1, weights.shape[1]
     stride = outputs.shape[1]
     for row in range(0, rows, ROWS):
-        for unit in range(0, units, UNITS):
-            # Eight sums stay in registers, so each weight that is loaded is used four times.
+        for unit in range(0, units, UNITS if HAS_MANY_REGISTERS else LANES):
+            # The sums stay in registers, so each weight that is loaded is used four times.
+            # Where eight would not fit, the second four are not stored, and so never computed.
             a0 = b0 = c0 = d0 = load(weights, width * units + unit)
             a1 = b1 = c1 = d1 = load(weights, width * units + unit + LANES)
             for feature in range(width):
@@ -52,7 +53,8 @@ def layer(inputs: Array, rows: int, weights: Array, outputs: Array) -> None:
             place = row * stride + unit
             for low, high in ((a0, a1), (b0, b1), (c0, c1), (d0, d1)):
                 store(outputs, place, maximum(low, 0))
-                store(outputs, place + LANES, maximum(high, 0))
+                if HAS_MANY_REGISTERS:
+                    store(outputs, place + LANES, maximum(high, 0))
                 place += stride
 
 

@@ -1,6 +1,6 @@
 """The calibrated method: weigh each pair's evidence, then revise it within its concept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,8 @@ from .parameters import Parameters
 LOCAL_GAP = -2.0
 _SAME_SYMBOL = 0.5  # on top of the score of its class with itself
 _SHORTEST_LIST, _LONGEST_LIST = 50, 1_200
+_UNLIKE, _HOPELESS = 0.4, 0.04  # a rough belief, and a mean probability
+_SAMPLED, _LEAST_SAMPLE = 24, 16
 
 
 def prior_scores(alphabet: Sequence[str], prior: Array) -> Array:
@@ -76,6 +78,8 @@ class CalibratedScorer:
         )
         self._lengths = np.minimum(words.lengths, parameters.longest).astype(np.int32)
         count = len(words.languages)
+        # Languages whose words cannot be cognate, so that only their likely loans matter.
+        self.strangers = np.zeros((count, count), bool)
         self.languages = graph.Languages(
             np.zeros((count, count, len(evidence.LIKENESS)), np.float32),
             np.zeros(count, np.float32),
@@ -126,11 +130,22 @@ class CalibratedScorer:
             *_tabulate(self._contexts, tile, aligned),
             prior.ravel(),
         )
-        logits, likeness, *recorded = evidence.weigh(
-            self._arrays, tallies, aligned, *partners,
-            self.parameters.column_layer, self.parameters.pair_network, self.parameters.longest,
-            record,
-        )  # fmt: skip
+        sums, trained = evidence.partner_sums(self._arrays, aligned, *partners), self.parameters
+
+        def by_networks(chosen: Array) -> tuple[Array, Array, Array]:
+            return evidence.weigh(
+                self._arrays, tallies, aligned, sums, tile.start, chosen, trained.column_layer,
+                trained.pair_network, trained.longest, record,
+            )  # fmt: skip
+
+        strangers = self.strangers[tile.language, tile.start : tile.stop]
+        if record or not strangers.any():
+            logits, *recorded = by_networks(np.arange(len(scores)))
+        else:
+            partner = self.words.language[pairs.second] - tile.start
+            logits = _sampled(lambda each: by_networks(each)[0], aligned.belief, partner, strangers)
+            recorded = [scores[:0]] * 2
+        likeness = evidence.likeness(self._arrays, aligned, logits, sums, tile.start)
         self.languages.likeness[tile.language, tile.start : tile.stop] = likeness
         self.languages.likeness[tile.start : tile.stop, tile.language] = likeness
         return Weighed(logits, aligned, *recorded)
@@ -154,6 +169,27 @@ class CalibratedScorer:
             for table in (prior, seen.reshape(prior.shape))
         )
         return np.vstack(list(map(updated_scores, *blocks)))
+
+
+def _sampled(
+    weigh: Callable[[Array], Array], belief: Array, partner: Array, is_stranger: Array
+) -> Array:
+    """Log odds for all pairs. Of a stranger's unlike words, a sample stands for the rest.
+
+    If that sample does not look hopeless, as between languages in close contact, all are weighed.
+    """
+    is_unlike = is_stranger[partner] & (belief < _UNLIKE)
+    sample = np.flatnonzero(is_unlike)[::_SAMPLED].copy()  # The kernel is for contiguous arrays.
+    sizes = np.bincount(partner[sample], minlength=len(is_stranger))
+    probability = 1 / (1 + np.exp(-weigh(sample).clip(-20)))
+    mean = (np.bincount(partner[sample], probability, len(sizes)) + 1e-3) / (sizes + 1)
+    is_settled = is_unlike & ((mean < _HOPELESS) & (sizes >= _LEAST_SAMPLE))[partner]
+    logits, chosen = (
+        np.log(mean / (1 - mean)).astype(np.float32)[partner],
+        np.flatnonzero(~is_settled),
+    )
+    logits[chosen] = weigh(chosen)
+    return logits
 
 
 def _list_lengths(words: Words) -> Array:
