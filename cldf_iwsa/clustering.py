@@ -1,18 +1,21 @@
 """From one concept's distances to its sets, by UPGMA or Infomap."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._compute.arrays import Array
+from ._compute.arrays import Array, components
 from ._compute.jit import kernel
 from .errors import InputError
 
 if TYPE_CHECKING:
     import networkx
+    from infomap import Options
 
 _INFOMAP_TRIALS = 5
+_PLAINLY_ONE = 0.8  # With this share of its possible links, a component is hardly ever split.
 
 
 def upgma(graph: "networkx.Graph", threshold: float = 0.55) -> list[set[Hashable]]:
@@ -139,33 +142,31 @@ def upgma_labels(distances: Array, threshold: float) -> Array:
 
 def infomap_labels(distances: Array, threshold: float, seed: int) -> Array:
     """As `upgma_labels`. Each connected component runs alone, so none is joined to another."""
-    from infomap import Infomap
+    from infomap import Network
 
     linked = distances <= np.float32(threshold)
     labels = _components(linked)
-    for component in np.flatnonzero(np.bincount(labels) > 3):
+    sizes, links = np.bincount(labels), np.bincount(labels, linked.sum(axis=1) - linked.diagonal())
+    for component in np.flatnonzero((sizes > 3) & (links < _PLAINLY_ONE * sizes * (sizes - 1))):
         members = np.flatnonzero(labels == component)
         part = np.ix_(members, members)
-        if linked[part].all():
-            continue
         first, second = np.nonzero(np.triu(linked[part], 1))
         weights = np.maximum(1 - distances[part][first, second], 1e-6)
-        network = Infomap(
-            silent=True, two_level=True, seed=seed % 2**31 + 1, num_trials=_INFOMAP_TRIALS
-        )
+        network = Network()
         network.add_links(np.column_stack([first, second, weights]))
-        module_of = network.run().modules()
+        module_of = network.run(options=_infomap_options(seed)).modules()
         modules = np.array([module_of[node] for node in range(len(members))])
         _, first_members, module = np.unique(modules, return_index=True, return_inverse=True)
         labels[members] = members[first_members[module]]
     return labels
 
 
+@cache
+def _infomap_options(seed: int) -> "Options":
+    from infomap import Options
+
+    return Options(silent=True, two_level=True, seed=seed % 2**31 + 1, num_trials=_INFOMAP_TRIALS)
+
+
 def _components(linked: Array) -> Array:
-    labels = np.arange(len(linked), dtype=np.int32)
-    while len(labels):
-        lowest = np.where(linked, labels, labels[:, None]).min(axis=1)
-        if (lowest == labels).all():
-            break
-        labels = lowest[lowest]
-    return labels
+    return components(len(linked), *np.nonzero(linked)).astype(np.int32)

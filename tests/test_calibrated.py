@@ -36,7 +36,8 @@ def sigmoid(logits):
 def weighed():
     scorer = detect("example").comparison.scorer
     tile = Tile(0, 1, 6)
-    return scorer, scorer.weigh(tile, tile.pairs(scorer.words), record=True)
+    pairs = tile.pairs(scorer.words)
+    return scorer, scorer.weigh(tile, pairs, np.arange(len(pairs.first)))
 
 
 def test_the_pair_network_is_what_its_layers_say(weighed):

@@ -408,3 +408,10 @@ from cldf_iwsa import IWDSC, LexStat, Partial
 assert state() == before
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_pair_is_aligned_alike_alone_and_among_all_of_its_languages():
+    lex = LexStat("example")
+    pairs = lex.pairs["English", "German"]
+    in_a_row = [lex.align_pairs(*pair, pprint=False) for pair in pairs]
+    assert in_a_row == [lex.align_pairs(*pair, pprint=True) for pair in pairs]

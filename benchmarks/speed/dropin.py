@@ -7,7 +7,7 @@ from typing import Any
 
 import lingpy
 
-from cldf_iwsa import LexStat, Partial
+from cldf_iwsa import Alignments, LexStat, Partial
 
 from ..common import lexstat, seconds
 from ..lexstat import RUNS, THRESHOLD, lingpy_rows, open_dataset
@@ -54,9 +54,9 @@ def _single_calls(table: dict[int, list]) -> Iterator[Row]:
             "output with scorers": lambda lex: lex.output(
                 "tsv", filename=f"{folder}/all", ignore=[]
             ),
-            "Alignments with cscorer": lambda lex: lingpy.Alignments(lex, ref="cogid").align(
-                scoredict=lex.cscorer
-            ),
+            "Alignments with cscorer": lambda lex: (
+                Alignments if isinstance(lex, LexStat) else lingpy.Alignments
+            )(lex, ref="cogid").align(scoredict=lex.cscorer),
         }
         for name, call in calls.items():
             # From LingPy's table, so that both sides have the same sets and columns to work on.

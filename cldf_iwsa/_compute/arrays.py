@@ -41,6 +41,7 @@ def components(size: int, first: Array, second: Array) -> Array:
     while (labels[first] != labels[second]).any():
         for end in (first, second):
             np.minimum.at(labels, end, np.minimum(labels[first], labels[second]))
+        labels = labels[labels]
     return labels
 
 

@@ -17,6 +17,7 @@ from .aligner import FIRST, MATCH, SECOND, Aligner, Paths, moves_of
 from .sequences import Sequences
 
 _MIRRORED = np.array([MATCH, SECOND, FIRST], np.int8)
+_PARTNERS_IN_TILE = 16
 
 
 def _stand_in(segment: str) -> str:
@@ -51,7 +52,7 @@ class CorrespondenceAligner(Aligner):
         information = information_content(words)
         self._scorer = PaperScorer(words, information, Options("iwdsc"), Workers(1))
         self._layout = Layout.over_inventories(words, information)
-        self._tables: dict[int, Array] = {}
+        self._tables: dict[int, tuple[Layout, Array]] = {}
 
     @property
     def identities(self) -> Array:
@@ -62,7 +63,8 @@ class CorrespondenceAligner(Aligner):
         language = self._words.language
         is_turned = language[a] > language[b]
         turned = Pairs(np.where(is_turned, b, a), np.where(is_turned, a, b))
-        keys = language[turned.first].astype(np.int64) << 32 | language[turned.second]
+        own, other = language[turned.first].astype(np.int64), language[turned.second]
+        keys = own << 32 | other - np.maximum(other - own - 1, 0) % _PARTNERS_IN_TILE
         order = np.argsort(keys, kind="stable")
         groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
         found = [self._align(int(keys[group[0]]), turned.where(group)) for group in groups]
@@ -73,11 +75,13 @@ class CorrespondenceAligner(Aligner):
         return Paths(scores[back], lengths[back], mirrored)
 
     def _align(self, key: int, pairs: Pairs) -> Paths:
-        """Pairs of one pair of languages."""
-        first, second = divmod(key, 1 << 32)
-        tile = Tile(first, second, second + 1)
+        """Pairs of one tile, whose key holds its language and its first partner."""
         if key not in self._tables:
-            self._tables[key] = self._scorer.tile_scores(tile)
-        layout, _ = self._layout.for_tile(tile, self._scorer.global_scores)
-        scores, lengths, positions = layout.align(self._tables[key], pairs, trace=True)
+            first, second = divmod(key, 1 << 32)
+            stop = min(second + _PARTNERS_IN_TILE, len(self._words.languages))
+            tile = Tile.own(first) if first == second else Tile(first, second, stop)
+            layout, _ = self._layout.for_tile(tile, self._scorer.global_scores)
+            self._tables[key] = layout, self._scorer.tile_scores(tile)
+        layout, table = self._tables[key]
+        scores, lengths, positions = layout.align(table, pairs, trace=True)
         return Paths(scores, lengths, moves_of(self._words.symbols[positions]))

@@ -13,11 +13,12 @@ from lingpy.compare import lexstat as lingpy_lexstat
 from lingpy.settings import rcParams
 
 from .. import __version__, clustering
-from .._compute.arrays import Array
+from .._compute.arrays import Array, factorise
 from .._compute.parallel import Workers, paused_collector
 from ..data.wordlist import Wordlist
 from ..errors import InputError
 from ..options import CLUSTERINGS, DEFAULT_METHOD, METHODS, Options
+from ..pairwise.pairs import Pairs
 from ..phonetics.asjp import from_asjp
 from . import tokens
 from .analysis import Analysis, lingpy_ids
@@ -29,6 +30,8 @@ from .table import CONCEPT_IDS, TOKENISED, LazyLexStat, TableSource
 
 _LINGPY_THRESHOLD = 0.3
 _LINGPY_CLUSTERINGS = ("single", "complete", "ward", "mcl", "link_clustering")
+_PAIRS_BEFORE_BATCH = 2
+Aligned = dict[tuple[int, int], tuple[list[str], list[str]]]  # by the two rows
 
 
 class LexStat(LazyLexStat):
@@ -47,6 +50,7 @@ class LexStat(LazyLexStat):
         self._is_asjp = rcParams["basic_orthography"] == "asjp"
         self._analyses: dict[tuple[str, bool | None], Analysis] = {}
         self._aligners: dict[Analysis, TokenAligner] = {}
+        self._batch: tuple[object, int, Aligned] = None, 0, {}
         # A stored scorer may be LingPy's, or learnt from other words. Ours is quick to learn again.
         if "cscorer" in self._meta["scorer"]:
             self._restore_cscorer()
@@ -113,6 +117,9 @@ class LexStat(LazyLexStat):
         value = analysis.distance(*rows) if as_distance else None
         if value_only and value is not None and not shown:
             return value
+        is_plain = value is not None and not (shown or raw)
+        if is_plain and (known := self._translations(analysis, *rows).get(rows)):
+            return known[0].copy(), known[1].copy(), value
         aligner = self._aligner(analysis)
         traces, column_scores, score = aligner.align(*rows)
         if value is None:
@@ -236,6 +243,38 @@ class LexStat(LazyLexStat):
             table = learnt_table(analysis, self.chars, codes, gaps, self.model)
             self._aligners[analysis] = TokenAligner(wordlist, table, codes, gaps)
         return self._aligners[analysis]
+
+    def _translations(self, analysis: Analysis, first: int, second: int) -> Aligned:
+        """Two rows' languages, aligned in all concepts, since scripts go through them pair by pair.
+
+        One that jumps between languages would waste the work, so the first few pairs go alone.
+        """
+        key = analysis, self._language_of[first], self._language_of[second]
+        if self._batch[0] != key:
+            self._batch = key, 0, {}
+        _, asked, aligned = self._batch
+        if asked == _PAIRS_BEFORE_BATCH:
+            wordlist = analysis.comparison.wordlist
+            own = wordlist.language[[first, second]]
+            a, b = (np.flatnonzero(wordlist.language == each).astype(np.int32) for each in own)
+            places = np.nonzero(wordlist.concept[a, None] == wordlist.concept[b])
+            pairs = Pairs(a[places[0]], b[places[1]])
+            spelt = self._aligner(analysis).spelt(pairs, self._tokens)
+            aligned.update(
+                zip(zip(*(each.tolist() for each in pairs), strict=True), spelt, strict=True)
+            )
+        self._batch = key, asked + 1, aligned
+        return aligned
+
+    @cached_property
+    def _language_of(self) -> list[int]:
+        return factorise(column(self, self._col_name))[1].tolist()
+
+    @cached_property
+    def _tokens(self) -> Array:
+        return np.array(
+            [each for form in column(self, self._segments) for each in ("-", *form)], object
+        )
 
     def _get_scorer(self, analysis: Callable[[str], Analysis], keywords: Mapping[str, Any]) -> Any:
         if keywords.get("defaults"):

@@ -1,8 +1,10 @@
 """Two rows of a LingPy table aligned token by token, under the scores of `cscorer`."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from .._compute.arrays import Array
+from .._compute.arrays import Array, offsets_of
 from ..data.traces import Trace
 from ..data.wordlist import Wordlist
 from ..pairwise.layout import Layout
@@ -28,6 +30,12 @@ class TokenAligner:
         column_scores = self.table[layout.across[path[:, 0]], layout.across[path[:, 1]]]
         traces = (path - layout.offsets[forms] - 1).T.tolist()
         return traces, column_scores.tolist(), scores.item(0)
+
+    def spelt(self, pairs: Pairs, tokens: Array) -> list[tuple[list[str], list[str]]]:
+        """Many alignments at once. `tokens` has a text for each position; a form begins with a gap."""
+        _, lengths, path = self._layout.align(self.table, pairs, trace=True)
+        first, second = tokens[path.T].tolist()
+        return [(first[a:b], second[a:b]) for a, b in pairwise(offsets_of(lengths).tolist())]
 
     def distance(self, first: int, second: int) -> float:
         """One less the score relative to each form's with itself, kept between 0 and 1."""

@@ -36,11 +36,14 @@ def correctable(study: Study, entries: Entries, is_stored: bool) -> Correctable:
     judgements, is_loan = study.judgements, loan_marks(study)
     stored = judgements if is_stored else Judgements.of()
     lines = exported_lines(study) if is_stored else list(lines_of(study.source, stored, is_loan))
-    columns = {name: [line.cells[name] for line in lines] for name in lines[0].cells}
+    columns = dict(
+        zip(lines[0].cells, zip(*(e.cells.values() for e in lines), strict=True), strict=True)
+    )
     is_read_only = judgements.is_partial and not is_stored
     units = _units(study, entries, lines, is_stored)
     numbers = set_numbers(judgements)
-    identity = json.dumps([columns, entries.form.tolist(), entries.set.tolist(), entries.set_ids])
+    rows = packed_json(columns)
+    identity = json.dumps([rows, entries.form.tolist(), entries.set.tolist(), entries.set_ids])
     data = {
         "fingerprint": sha256(identity.encode()).hexdigest(),
         "whyReadOnly": _UNSTORED_MORPHEMES * is_read_only,
@@ -53,7 +56,7 @@ def correctable(study: Study, entries: Entries, is_stored: bool) -> Correctable:
         "setNumber": np.array([numbers[id_] for id_ in entries.set_ids]),
         "loan": is_loan,
     }
-    return Correctable(packed_json(columns), data, arrays)
+    return Correctable(rows, data, arrays)
 
 
 def _units(study: Study, entries: Entries, lines: Sequence[Line], is_stored: bool) -> Array:

@@ -4,12 +4,13 @@ EDICTOR splits lines at tabs and knows no quoting, shows cells as HTML, takes an
 in ID for cognates, and drops comments when it saves. So a file's origin is recorded in its cells.
 """
 
-import json
 import logging
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from json.encoder import encode_basestring_ascii
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -36,7 +37,9 @@ _NO_MARKUP = {"<": "‹", ">": "›", '"': "”"}
 _IN_NAMES = str.maketrans({**_NO_MARKUP, "|": "¦"})  # A bar parts the names in saved settings.
 _IN_TOKENS = str.maketrans(_NO_MARKUP)
 _LOOKALIKES = {"(": "⟮", ")": "⟯"}  # for segments that mean something in an alignment
+_USUAL_CHECK = len("f12345678-s12345678")
 _HIDDEN = ("_KEY", "_CHECK", "PATTERNS")
+_UNTIDY = re.compile(r'[\s<>"|]')
 _NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 
 
@@ -62,6 +65,8 @@ class Check(NamedTuple):
 
     @classmethod
     def of(cls, cell: str) -> "Check":
+        if len(cell) == _USUAL_CHECK and cell[0] == "f" and cell[9:11] == "-s":
+            return cls(cell[:9], cell[10:], False, "")
         parts = defaultdict(str, {part[:1]: part for part in cell.split("-")})
         return cls(parts["f"], parts["s"], "l" in parts, parts["n"], parts["a"])
 
@@ -76,7 +81,7 @@ class Check(NamedTuple):
 
 def _shape(alignment: list[str]) -> str:
     """Where the gaps and brackets are. It outlasts a corrected sound."""
-    return _checksum([cell if cell in (GAP, "(", ")") else "" for cell in alignment])
+    return _checksum(" ".join([cell if cell in (GAP, "(", ")") else "x" for cell in alignment]))
 
 
 class Line(NamedTuple):
@@ -112,7 +117,9 @@ def exported_lines(study: Study) -> list[Line]:
 def proposing(line: Line, aligned: Judgements) -> Line:
     """With alignments that the dataset lacks. A merge takes them only where one was edited."""
     cells, units, check = line
-    texts = ("" if unit.row is None else aligned.alignment[unit.row] for unit in units)
+    texts = ["" if unit.row is None else aligned.alignment[unit.row] for unit in units]
+    if texts == [cells["ALIGNMENT"]]:
+        return line
     rows = [
         respell(text.split(), unit.segments, unit.tokens) or unit.tokens
         for text, unit in zip(texts, units, strict=True)
@@ -136,21 +143,36 @@ def lines_of(source: Source, judgements: Judgements, is_loan: Array) -> Iterator
     wordlist, numbers, header = source.wordlist, set_numbers(judgements), sets_header(judgements)
     languages, concepts = _labels(wordlist.languages), _labels(wordlist.concepts)
     written = source.forms.cells("form") or [""] * len(wordlist)
-    loans = is_loan.tolist()
     notes = [note and shown(note) for note in read_notes(source.forms)]
     rows_of: list[list[int]] = [[] for _ in range(len(wordlist))]
     for row, form in enumerate(judgements.form.tolist()):
         rows_of[form].append(row)
     confidence = ["?" if x != x else f"{x:.2f}" for x in judgements.confidence.tolist()]
-    for form, number in enumerate(_numbers(wordlist.form_ids)):
-        units = _units(wordlist, judgements, form, rows_of[form], header == "COGIDS")
-        rows = [unit.row for unit in units if unit.row is not None]
-        automatic = [row for row in rows if judgements.method[row] != EXPERT]
-        language, concept = wordlist.language[form], wordlist.concept[form]
+    partial, types = header == "COGIDS", wordlist.segment_types
+    awkward = {each for each in types if each == GAP or _token(each, partial) != each}
+    every = np.array(types, object)[wordlist.segments].tolist()
+    forms = zip(
+        _numbers(wordlist.form_ids), wordlist.form_ids, wordlist.language.tolist(),
+        wordlist.concept.tolist(), pairwise(wordlist.offsets.tolist()), is_loan.tolist(),
+        strict=True,
+    )  # fmt: skip
+    for form, (number, id_, language, concept, (start, stop), is_marked) in enumerate(forms):
+        segments, rows = every[start:stop], rows_of[form]
+        if len(rows) == 1 and not partial and awkward.isdisjoint(segments):  # as nearly all are
+            aligned = judgements.alignment[rows[0]].split()
+            is_plain = not aligned or [cell for cell in aligned if cell != GAP] == segments != []
+        else:
+            is_plain = False
+        if is_plain:
+            units = [Unit(form, (), rows[0], segments, segments, aligned)]
+        else:
+            units = _units(segments, judgements, form, rows, partial)
+            rows = [unit.row for unit in units if unit.row is not None]
+        automatic = [confidence[row] for row in rows if judgements.method[row] != EXPERT]
         sets = [judgements.cognateset[row] for row in rows]
-        origin = origin_check(wordlist, form, wordlist.segments_of(form))
+        ids = id_, wordlist.languages.ids[language], wordlist.concepts.ids[concept]
         state = state_check(judgements, units, sets)
-        check = Check(origin, state, loans[form], note_check(notes[form]))
+        check = Check(_word_check(ids, segments), state, is_marked, note_check(notes[form]))
         cells = {
             "ID": str(number),
             "DOCULECT": languages[language],
@@ -158,17 +180,19 @@ def lines_of(source: Source, judgements: Judgements, is_loan: Array) -> Iterator
             "IPA": shown(written[form]),
             "TOKENS": joined([unit.tokens for unit in units]),
             header: " ".join(
-                "0" if unit.row is None else str(numbers[judgements.cognateset[unit.row]])
-                for unit in units
+                [
+                    "0" if u.row is None else str(numbers[judgements.cognateset[u.row]])
+                    for u in units
+                ]
             ),
             "ALIGNMENT": joined([unit.alignment or unit.tokens for unit in units]),
-            "LOAN": "1" if loans[form] else "0",
+            "LOAN": "1" if is_marked else "0",
             "NOTE": notes[form],
             "CONFIRMED": "",
             "_STATUS": "automatic" if automatic else EXPERT if rows else "unjudged",
-            "_CONFIDENCE": " ".join(confidence[row] for row in automatic),
+            "_CONFIDENCE": " ".join(automatic),
             "_SET": shown(" ".join(sets)),
-            "_KEY": shown(wordlist.form_ids[form]),
+            "_KEY": shown(id_),
             "_CHECK": str(check),
         }
         yield Line(cells, units, check)
@@ -177,18 +201,25 @@ def lines_of(source: Source, judgements: Judgements, is_loan: Array) -> Iterator
 def origin_check(wordlist: Wordlist, form: int, segments: list[str]) -> str:
     language = wordlist.languages.ids[wordlist.language[form]]
     concept = wordlist.concepts.ids[wordlist.concept[form]]
-    return f"f{_checksum((wordlist.form_ids[form], language, concept, segments))}"
+    return _word_check((wordlist.form_ids[form], language, concept), segments)
+
+
+def _word_check(ids: Sequence[str], segments: list[str]) -> str:
+    return f"f{_checksum(f'[{_items(ids)}, [{_items(segments)}]]')}"
 
 
 def state_check(judgements: Judgements, units: Sequence[Unit], sets: Sequence[str]) -> str:
-    rows = [unit.row for unit in units if unit.row is not None]
-    automatic = [row for row in rows if judgements.method[row] != EXPERT]
-    parts = [(unit.slice, unit.row in automatic, unit.alignment) for unit in units]
-    return f"s{_checksum((sets, parts))}"
+    parts = []
+    for unit in units:
+        is_automatic = unit.row is not None and judgements.method[unit.row] != EXPERT
+        status = "true" if is_automatic else "false"
+        parts.append(f"[{list(unit.slice)}, {status}, [{_items(unit.alignment)}]]")
+    text = f"[[{_items(sets)}], [{', '.join(parts)}]]"
+    return f"s{_checksum(text)}"
 
 
 def note_check(cell: str) -> str:
-    return f"n{_checksum(text)}" if cell and (text := plain(cell)) else ""
+    return f"n{_checksum(_items([text]))}" if cell and (text := plain(cell)) else ""
 
 
 def note_in(cell: str, before: str) -> str:
@@ -236,10 +267,9 @@ def respell(cells: Sequence[str], old: Sequence[str], new: Sequence[str]) -> lis
 
 
 def _units(
-    wordlist: Wordlist, judgements: Judgements, form: int, rows: list[int], partial: bool
+    segments: list[str], judgements: Judgements, form: int, rows: list[int], partial: bool
 ) -> list[Unit]:
     """A second judgement of the same segments has no place in the file."""
-    segments = wordlist.segments_of(form)
     whole = tuple(range(len(segments)))
     row_of: dict[Slice, int | None] = {}
     free = set(whole)
@@ -274,7 +304,7 @@ def joined(parts: list[list[str]]) -> str:
 
 
 def shown(text: str) -> str:
-    return as_text(" ".join(text.split()).translate(_IN_NAMES))
+    return as_text(" ".join(text.split()).translate(_IN_NAMES) if _UNTIDY.search(text) else text)
 
 
 def _labels(catalogue: Catalogue) -> list[str]:
@@ -289,5 +319,10 @@ def _labels(catalogue: Catalogue) -> list[str]:
             labels[index] += f" ({shown(catalogue.ids[index]) if is_first_try else index + 1})"
 
 
-def _checksum(value: object) -> str:
-    return f"{crc32(json.dumps(value).encode()):08x}"
+def _items(texts: Iterable[str]) -> str:
+    """Checksums are of JSON, which `json.dumps` writes too slowly for so many short lists."""
+    return ", ".join(map(encode_basestring_ascii, texts))
+
+
+def _checksum(text: str) -> str:
+    return f"{crc32(text.encode()):08x}"

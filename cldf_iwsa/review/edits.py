@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,7 +71,11 @@ class Edited:
         self._apart: dict[tuple[int, int], int] = {}
         self._shown_as_loans: dict[int, Line] = {}  # by form
         rows = self._rows()
+        as_exported = itemgetter(*(rows[0].keys() - {"ID", "_KEY"}))
         for row, line in origin.lines.items():
+            if as_exported(rows[row]) == as_exported(line.cells) and not line.check.is_loan:
+                self._take_unedited(line)
+                continue
             try:
                 self._read(line, rows[row], row in origin.realigned)
             except InputError as error:
@@ -98,6 +103,14 @@ class Edited:
         self.other_columns = [name for name in others if any(table.column(name))]
         rows = zip(*columns.values(), strict=True)
         return [dict(zip(columns, cells, strict=True)) for cells in rows]
+
+    def _take_unedited(self, line: Line) -> None:
+        """What `_read` would find, for the many rows that are as they were exported."""
+        for unit, number in zip(line.units, line.cells[self._sets].split(), strict=True):
+            aligned = unit.alignment or unit.tokens
+            if unit.tokens != unit.segments:
+                aligned = respell(aligned, unit.tokens, unit.segments) or []
+            self.edits.append(Edit(unit, int(number), aligned, False, False))
 
     def _read(self, line: Line, given: dict[str, str], has_newer_alignment: bool) -> None:
         for name in ("DOCULECT", "CONCEPT"):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from ..cognates.study import Study
@@ -114,13 +115,16 @@ def _matched(study: Study, judgements: Judgements, table: Table) -> Origin:
 
 def _lines_of_rows(lines: list[Line], table: Table) -> dict[int, Line]:
     """For each row whose word is still in the dataset, its line."""
-    by_id, by_key = ({plain(e.cells[name]): e for e in lines} for name in ("ID", "_KEY"))
+    by_id = {each.cells["ID"]: each for each in lines}
+    by_key = cache(lambda: {plain(each.cells["_KEY"]): each for each in lines})
     rows = zip(column(table, "ID"), _optional(table, "_KEY"), column(table, "_CHECK"), strict=True)
     found, seen = {}, set()
     for row, (id_, key, check) in enumerate(rows):
         # An ID may be a row's number, which shifts when the dataset gains or loses a form.
-        named, word = filter(None, (by_id.get(id_), by_key.get(plain(key)))), Check.of(check).word
-        if line := next((each for each in named if each.check.word == word), None):
+        line, word = by_id.get(id_), Check.of(check).word
+        if not (line and line.check.word == word):
+            line = by_key().get(plain(key))
+        if line and line.check.word == word:
             if line.form in seen:
                 raise _added(table, row)
             seen.add(line.form)

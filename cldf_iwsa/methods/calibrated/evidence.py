@@ -318,7 +318,10 @@ def weigh(
     stride = len(PAIR_FEATURES) + units
     inputs = np.zeros((_PAIRS_IN_BLOCK + ROWS, stride), np.float32)
     scratch, logits = scratch_for(network, _PAIRS_IN_BLOCK), np.empty(count, np.float32)
-    all_columns = np.empty((len(pairs.path) if record else 0, len(COLUMN_FEATURES)), np.float32)
+    recorded = 0
+    for pair in chosen[: count * record]:
+        recorded += lengths[pair]
+    all_columns = np.empty((recorded, len(COLUMN_FEATURES)), np.float32)
     all_inputs = np.empty((count if record else 0, stride), np.float32)
     done = 0
     for block in range(0, count, _PAIRS_IN_BLOCK):

@@ -76,18 +76,18 @@ class Lesson:
     def pair_examples(self, scorer: CalibratedScorer) -> tuple[Examples, Array, Array]:
         """The pair network's inputs, the column layer's, and the number of columns of each pair."""
 
-        def record(tile: Tile) -> tuple[Examples, Array, Array]:
+        def record(tile: Tile) -> tuple[Examples, Array, Array] | None:
             pairs = tile.pairs(self.words)
-            _, aligned, columns, inputs = scorer.weigh(tile, pairs, record=True)
             drawn, *rest = self._draw(pairs, self.wanted)
-            own_columns = columns[np.repeat(drawn, aligned.lengths)]
-            return Examples(inputs[drawn], *rest), own_columns, aligned.lengths[drawn]
+            if not drawn.any() and tile != tiles[0]:  # The first gives the arrays their shapes.
+                return None
+            _, aligned, columns, inputs = scorer.weigh(tile, pairs, np.flatnonzero(drawn))
+            return Examples(inputs, *rest), columns, aligned.lengths[drawn]
 
         count = len(self.words.languages)
         tiles = [tile for each in range(count) for tile in tiles_of(each, count, _PARTNERS_IN_TILE)]
-        examples, columns, lengths = zip(
-            *scorer.workers.map(record, tiles, "Learning from pairs"), strict=True
-        )
+        found = filter(None, scorer.workers.map(record, tiles, "Learning from pairs"))
+        examples, columns, lengths = zip(*found, strict=True)
         return Examples.joined(examples), np.concatenate(columns), np.concatenate(lengths)
 
     def graph_examples(self, scorer: CalibratedScorer, logits: PairStore) -> Examples:
@@ -103,6 +103,6 @@ class Lesson:
                 scorer.revise(concepts, logits.read(concepts), record=True)[1][drawn], *rest
             )
 
-        return Examples.joined(
-            scorer.workers.map(record, concept_groups(words), "Learning from concepts")
-        )
+        judged = np.bincount(words.concept, self.labels != UNJUDGED)
+        groups = [each for each in concept_groups(words) if not each.start or judged[each].any()]
+        return Examples.joined(scorer.workers.map(record, groups, "Learning from concepts"))

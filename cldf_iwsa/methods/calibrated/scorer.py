@@ -41,8 +41,8 @@ def updated_scores(prior: Array, seen: Array, prior_weight: float = 1) -> Array:
 class Weighed(NamedTuple):
     logits: Array
     alignments: evidence.Alignments
-    column_inputs: Array  # these two are empty unless they were asked for
-    pair_inputs: Array
+    column_inputs: Array = np.zeros(0)  # these two are empty unless they were asked for
+    pair_inputs: Array = np.zeros(0)
 
 
 class CalibratedScorer:
@@ -118,7 +118,8 @@ class CalibratedScorer:
         self.workers.run(revise, concept_groups(self.words), "Comparing within concepts")
         return store
 
-    def weigh(self, tile: Tile, pairs: Pairs, record: bool = False) -> Weighed:
+    def weigh(self, tile: Tile, pairs: Pairs, record: Array | None = None) -> Weighed:
+        """With `record`, only those pairs are weighed, and the networks' inputs are kept."""
         layout, prior = self._sounds.for_tile(tile, self.global_scores)
         scores, lengths, path = layout.align(prior, pairs, trace=True)
         local = layout.local_scores(prior, pairs, LOCAL_GAP)
@@ -135,20 +136,21 @@ class CalibratedScorer:
         def by_networks(chosen: Array) -> tuple[Array, Array, Array]:
             return evidence.weigh(
                 self._arrays, tallies, aligned, sums, tile.start, chosen, trained.column_layer,
-                trained.pair_network, trained.longest, record,
+                trained.pair_network, trained.longest, record is not None,
             )  # fmt: skip
 
-        strangers = self.strangers[tile.language, tile.start : tile.stop]
-        if record or not strangers.any():
-            logits, *recorded = by_networks(np.arange(len(scores)))
-        else:
+        if record is not None:
+            logits, *recorded = by_networks(record)
+            return Weighed(logits, aligned, *recorded)
+        if (strangers := self.strangers[tile.language, tile.start : tile.stop]).any():
             partner = self.words.language[pairs.second] - tile.start
             logits = _sampled(lambda each: by_networks(each)[0], aligned.belief, partner, strangers)
-            recorded = [scores[:0]] * 2
+        else:
+            logits = by_networks(np.arange(len(scores)))[0]
         likeness = evidence.likeness(self._arrays, aligned, logits, sums, tile.start)
         self.languages.likeness[tile.language, tile.start : tile.stop] = likeness
         self.languages.likeness[tile.start : tile.stop, tile.language] = likeness
-        return Weighed(logits, aligned, *recorded)
+        return Weighed(logits, aligned)
 
     def revise(self, concepts: range, logits: Array, record: bool = False) -> tuple[Array, Array]:
         """The distances of these concepts' pairs, and with `record` their features."""
