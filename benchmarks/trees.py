@@ -1,12 +1,13 @@
-"""How close trees from our cognate sets come to Glottolog's, beside LexStat's and the experts'.
+"""How close IQ-TREE's trees from our sets, and from LexStat's, come to that from the experts' sets.
 
-    python -m benchmarks.trees DATA [--reuse] [--iqtree]
+    python -m benchmarks.trees DATA [--reuse]
 
-All three kinds of set go through `cldf_iwsa.tree` with its defaults,
-and with the same bootstrap samples. Ours come from a model that saw no judgement of the family.
+Ours come from a model that saw no judgement of the family. All kinds of set are cut down to the
+forms that the experts judged, and go through the export `phylip` and the command that it prints.
 """
 
 import logging
+import re
 import shlex
 import subprocess
 import tempfile
@@ -19,91 +20,97 @@ from cldf_iwsa import detect, export, tree
 from cldf_iwsa._compute.parallel import Workers
 from cldf_iwsa.cognates.study import Study
 from cldf_iwsa.data.judgements import Judgements
-from cldf_iwsa.formats.source import open_source
-from cldf_iwsa.formats.trees import read_tree
+from cldf_iwsa.formats.trees import Node, read_tree
+from cldf_iwsa.model import Model
 from cldf_iwsa.phylogeny.topology import Topology
 
-from .common import lexstat, parser_for, print_table
-from .held_out import family_of, model_without
+from .common import lexstat, parser_for, print_table, read_tsv
+from .held_out import model_without
 
-KINDS = ("LexStat", "Ours", "Experts")
+LEAST_LANGUAGES = 15
+KINDS = ("LexStat", "Ours", "Ours, `--doubtful missing`", "Ours, `--threshold 0.45`")
 
 
-def subjects(dataset: Path, reuse: bool) -> list[object]:
-    """The dataset with each of `KINDS` of set."""
-    data, source = dataset.parents[1], open_source(dataset)
-    sets = lexstat(dataset, reuse)["sets"]
+def subjects(experts: Study, dataset: Path, model: Model, reuse: bool) -> list[tuple[Study, dict]]:
+    """For each of `KINDS`, a study and the options of its export."""
+    source, sets = experts.source, lexstat(dataset, reuse)["sets"]
     forms = np.array([source.wordlist.form_index[id_] for id_ in sets])
     peer = Judgements.of_whole_forms(forms, list(map(str, sets.values())), "lexstat")
-    ours = detect(source, model=model_without(data, family_of(data, f"standard/{dataset.name}")))
-    return [Study(source, Workers(), unwritten=peer), ours, source]
+    ours, finer = (
+        detect(source, model=model, threshold=each, across_families=True).found
+        for each in (None, 0.45)
+    )
+
+    def study(found: Judgements) -> Study:
+        judged = found.take(np.flatnonzero(np.isin(found.form, experts.judgements.form)))
+        return Study(source, Workers(), unwritten=judged)
+
+    return [
+        (study(peer), {}),
+        (study(ours), {}),
+        (study(ours), {"doubtful": "missing"}),
+        (study(finer), {}),
+    ]
 
 
-def quartet_distances(kinds: list[object], reference: Path, samples: int) -> np.ndarray:
-    """For each kind of set: the distance on all concepts, then in each bootstrap sample."""
-    trees = [tree(subject, bootstrap=samples, reference=reference) for subject in kinds]
-    for each in trees:  # Only then does one seed draw the same concepts for all.
-        assert np.array_equal(each.sample.concepts, trees[0].sample.concepts)
-        assert each.languages == trees[0].languages
-    return np.array([[each.quartet_distance, *each.bootstrap_quartet_distances] for each in trees])
+def inferred(study: Study, path: Path, **options: str) -> tuple[Path, float]:
+    """IQ-TREE's tree, with its fast search, and its total length."""
+    command = shlex.split(export(study, "phylip", path, **options).commands[0])
+    subprocess.run([*command, "-fast", "-seed", "1"], check=True, capture_output=True)
+    file = Path(f"{path}.treefile")
+    return file, sum(map(float, re.findall(r":([0-9.e-]+)", file.read_text())))
 
 
-def iqtree_distance(subject: object, reference: Path) -> float:
-    """Of IQ-TREE's tree, by the command that the export prints, with its fast search."""
-    quick = tree(subject, bootstrap=0, reference=reference)
-    with tempfile.TemporaryDirectory() as folder:
-        done = export(subject, "phylip", Path(folder) / "sets.phy")
-        command = [*shlex.split(done.commands[0]), "-fast", "-seed", "1"]
-        subprocess.run(command, check=True, capture_output=True)
-        nodes = read_tree(f"{done.path}.treefile")
+def topology(nodes: list[Node], taxa: list[str]) -> Topology:
     children: list[tuple[int, int]] = []
     below = defaultdict(list)
     for number, node in reversed(list(enumerate(nodes))):
-        own, *others = [quick.taxa.index(node.label)] if node.is_tip else below[number]
+        own, *others = [taxa.index(node.label)] if node.is_tip else below[number]
         for other in others:
             children.append((own, other))
-            own = len(quick.taxa) + len(children) - 1
+            own = len(taxa) + len(children) - 1
         below[node.parent].append(own)
-    assert quick.reference and len(children) == len(quick.taxa) - 1
-    return quick.reference.distance(Topology(children, []))
+    assert len(children) == len(taxa) - 1
+    return Topology(children, [])
 
 
-def spread(distances: np.ndarray) -> list[float]:
-    """For each kind of set, the mean and the standard deviation over the bootstrap samples."""
-    return [figure for each in distances[:, 1:] for figure in (each.mean(), each.std())]
+def compared(dataset: Path, model: Model, reuse: bool) -> list[list[float]]:
+    """For each kind of set: the quartet distance, and the length as a share of the experts'."""
+    experts, found = Study.open(dataset, "expert"), []
+    with tempfile.TemporaryDirectory() as folder:
+        reference, length = inferred(experts, Path(folder, "experts.phy"))
+        for number, (study, options) in enumerate(subjects(experts, dataset, model, reuse)):
+            file, own = inferred(study, Path(folder, f"{number}.phy"), **options)
+            quick = tree(study, bootstrap=0, reference=reference, **options)
+            distance = quick.reference.distance(topology(read_tree(file), quick.taxa))
+            found.append([distance, own / length])
+    return found
 
 
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--reuse", action="store_true", help="take LexStat's last sets")
-    parser.add_argument("--iqtree", action="store_true", help="add the mean of IQ-TREE's trees")
-    parser.add_argument("--bootstrap", type=int, default=1000)
     args = parser.parse_args()
     logging.disable(logging.CRITICAL)
-    found, by_iqtree = {}, []
-    for reference in sorted(args.data.glob("standard/*/glottolog.nwk")):
-        kinds = subjects(reference.parent, args.reuse)
-        found[reference.parent.name] = quartet_distances(kinds, reference, args.bootstrap)
-        if args.iqtree:
-            by_iqtree.append([iqtree_distance(subject, reference) for subject in kinds])
-    found["Mean"] = peer, ours, experts = np.mean(list(found.values()), axis=0)
-    rows = [[name, *distances[:, 0]] for name, distances in found.items()]
-    if by_iqtree:
-        rows.append(["Mean with IQ-TREE", *np.mean(by_iqtree, axis=0)])
-    print("Generalised quartet distance")
-    print_table(("All concepts", *KINDS), rows)
-    print_table(
-        ("Bootstrap samples", *(f"{kind}, {what}" for kind in KINDS for what in ("mean", "SD"))),
-        ([name, *spread(distances)] for name, distances in found.items()),
+    results = []
+
+    def rows():
+        for name, row in read_tsv(args.data / "index.tsv").items():
+            if name.startswith("families/") and int(row["languages"]) >= LEAST_LANGUAGES:
+                model = model_without(args.data, row["family"])
+                results.append(found := np.array(compared(args.data / name, model, args.reuse)))
+                yield [Path(name).name, *found[:2, 0], *(f"{each:.2f}" for each in found[:2, 1])]
+
+    print_table(["Dataset", "Distance, LexStat", "Ours", "Length, LexStat", "Ours"], rows())
+    distance, length = np.transpose(results)
+    figures = (
+        distance.mean(axis=1),
+        np.median(length, axis=1),
+        *np.percentile(length, [10, 90], axis=1),
+        (abs(length - 1) <= 0.1).sum(axis=1).tolist(),
     )
-    gain, gap = peer - ours, peer - experts
-    print()
-    for whose, values in (("the experts' (the gap)", gap), ("ours", gain)):
-        low, high = np.percentile(values[1:], [2.5, 97.5])
-        print(
-            f"LexStat's mean minus {whose}: {values[0]:.4f}; 95% of samples {low:.3f} to {high:.3f}"
-        )
-    print(f"Samples that close at least half of the gap: {(gain[1:] >= gap[1:] / 2).mean():.0%}.")
+    header = "Mean distance", "Median length", "10th centile", "90th", "Lengths within a tenth"
+    print_table(["Sets", *header], zip(KINDS, *figures, strict=True))
 
 
 if __name__ == "__main__":

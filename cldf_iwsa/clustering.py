@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from infomap import Options
 
 _INFOMAP_TRIALS = 5
-_PLAINLY_ONE = 0.8  # With this share of its possible links, a component is hardly ever split.
+_PLAINLY_ONE = 0.9  # With this share of its possible links, a component is hardly ever split.
 
 
 def upgma(graph: "networkx.Graph", threshold: float = 0.55) -> list[set[Hashable]]:

@@ -32,7 +32,7 @@ class TokenAligner:
         return traces, column_scores.tolist(), scores.item(0)
 
     def spelt(self, pairs: Pairs, tokens: Array) -> list[tuple[list[str], list[str]]]:
-        """Many alignments at once. `tokens` has a text for each position; a form begins with a gap."""
+        """Many alignments at once. `tokens` has each form's texts, led by a gap."""
         _, lengths, path = self._layout.align(self.table, pairs, trace=True)
         first, second = tokens[path.T].tolist()
         return [(first[a:b], second[a:b]) for a, b in pairwise(offsets_of(lengths).tolist())]
