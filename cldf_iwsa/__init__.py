@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .report.api import write_report
     from .review.merging import merge
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Every start of cldfbench imports this package, so the public names load on first use.
 _MODULE_OF = {

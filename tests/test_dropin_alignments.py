@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from cldf_iwsa import Alignments, InputError, LexStat, Partial, detect
 
+from .contact import contact_rows, write_contact
+
 
 @pytest.fixture
 def lex(tmp_path, monkeypatch):
@@ -81,3 +83,12 @@ def test_lingrex_takes_it(lex, ref):
     peer.add_patterns()
     assert len(peer.clusters) > 30
     assert all(list(peer[key, "alignment"]) == list(table[key, "alignment"]) for key in table)
+
+
+def test_lingrex_finds_sets_within_families_with_our_partial(monkeypatch, tmp_path):
+    borrowing = pytest.importorskip("lingrex.borrowing")
+    monkeypatch.setattr(borrowing, "Partial", Partial)
+    rows = [{**row, "ID": number} for number, row in enumerate(contact_rows(), 1)]
+    table = lingpy.Wordlist(str(write_contact(tmp_path / "words.tsv", rows)))
+    borrowing.internal_cognates(table)
+    assert table[1, "autocogids"] == table[2, "autocogids"] != table[4, "autocogids"]

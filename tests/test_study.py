@@ -120,8 +120,12 @@ def test_a_review_of_format_1_merges_into_an_input_that_now_reads_otherwise(
     rows[row][5] = "1"
     merged = merge(words, save("edited.tsv", "\n".join(map("\t".join, rows))))
     assert merged.moves == [move] and merged.write("merged").is_file()
-    with pytest.raises(InputError, match="not in|not the one that was exported"):
-        merge(save("changed.tsv", words.read_text("utf-8").replace(*corrected)), review)
+    changed = save("changed.tsv", words.read_text("utf-8").replace(*corrected))
+    if name == "restart":  # There it is a set that has changed, and no word.
+        with pytest.raises(InputError, match="not the one that was exported"):
+            merge(changed, review)
+    else:
+        assert "word has changed" in merge(changed, review).notes[0]
 
 
 def test_distances_behind_an_output_of_format_1_are_those_of_its_model():
@@ -314,7 +318,7 @@ def test_each_name_on_the_command_line_has_its_entry():
 def test_exports_of_stored_sets_load_no_compiler():
     script = (
         "import sys, cldf_iwsa\n"
-        "for name in ('mrbayes', 'distances', 'edictor'): cldf_iwsa.export('words', name, name)\n"
+        "for name in ('mrbayes', 'distances', 'beast-xml'): cldf_iwsa.export('words', name, name)\n"
         "print('numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
