@@ -30,7 +30,9 @@ def run(dataset, output="a.xml", **options):
     require(shutil.which("beast2-mcmc"), "beast2-mcmc")
     (command,) = export(dataset, "beast-xml", output, **options).commands
     printed = shell(command.replace("beast2-mcmc", "beast2-mcmc -seed 1"))
-    assert "End likelihood" in printed and "cannot handle" not in printed, printed[-2000:]
+    assert "End likelihood" in printed and not re.search("cannot handle|Exception", printed), (
+        printed[-2000:]
+    )
     lines = Path(output).with_suffix(".log").read_text().splitlines()
     log = list(csv.DictReader((line for line in lines if line[0] != "#"), delimiter="\t"))
     text = Path(output).with_suffix(".trees").read_text()
@@ -126,7 +128,7 @@ def test_the_simpler_models_run(options):
 @pytest.mark.parametrize(
     "text",
     [
-        "My dates\n\nlanguages;MIN;max\n\ngerman, Dutch;1200;1600\n",
+        "My dates\n\nlanguages;MIN age (BP);max\n\n# English;1;2\ngerman, Dutch;1200;1600\n",
         'Max\tMin\tTaxa\tSource\r\n1600\t1200\tDutch German\t"Me, 2020"\r\n',
     ],
 )
@@ -154,6 +156,7 @@ def test_a_table_of_ages_is_read_as_people_save_it(text):
         ("German,5,6\nGerman,5,6", {}, "same languages"),
         ("German,500,500", {"tree_prior": "birth-death"}, "takes no ancient"),
         ("German;Dutch,1,2", {"languages": ["German", "English", "Italian"]}, "exported .* Dutch"),
+        ("German;Dutch,1.3,1.9\nall,3000,5000", {}, "another unit than row 3"),
         ("", {}, "a row for each age"),
     ],
 )
@@ -162,3 +165,16 @@ def test_ages_that_cannot_hold_are_refused(rows, options, message):
     with pytest.raises(InputError, match=message):
         export("example", "beast-xml", "a.xml", calibrations="ages.csv", **options)
     assert not Path("a.xml").exists()
+
+
+def test_a_column_that_may_change_what_the_ages_mean_is_refused():
+    save("ages.csv", "Languages,Min,Max,Era\nItalian,100,200,BC\n")
+    with pytest.raises(InputError, match="Remove the column Era"):
+        export("example", "beast-xml", "a.xml", calibrations="ages.csv")
+
+
+def test_the_summary_repeats_each_age_and_says_where_the_trees_count_from():
+    save("ages.csv", "Language,Age\nEnglish,1000\nGerman,1200\nDutch,1100\n")
+    options = {"languages": ["English", "German", "Dutch"], "calibrations": "ages.csv"}
+    notes = "\n".join(export("example", "beast-xml", "a.xml", **options).notes)
+    assert "Dated German: 1,200 years ago." in notes and "add 1,000 years" in notes

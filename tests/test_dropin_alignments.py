@@ -91,4 +91,28 @@ def test_lingrex_finds_sets_within_families_with_our_partial(monkeypatch, tmp_pa
     rows = [{**row, "ID": number} for number, row in enumerate(contact_rows(), 1)]
     table = lingpy.Wordlist(str(write_contact(tmp_path / "words.tsv", rows)))
     borrowing.internal_cognates(table)
-    assert table[1, "autocogids"] == table[2, "autocogids"] != table[4, "autocogids"]
+    sets = [table[key, "autocogids"][0] for key in range(1, len(rows) + 1)]
+    assert sum(a == b for a, b in zip(sets[::5], sets[1::5], strict=True)) > 75
+    assert not set(sets[::5]) & set(sets[3::5])
+
+
+def table_of(*rows, **options):
+    header = ["doculect", "concept", "ipa", "tokens", "cogids", "alignment"]
+    cells = ([f"L{n}", "hand", "x", a.split(), b, c.split()] for n, (a, b, c) in enumerate(rows))
+    return Alignments({0: header, **dict(enumerate(cells, 1))}, ref="cogids", **options)
+
+
+def test_an_alignment_with_an_experts_brackets_stays():
+    rows = ("h a n t e", [1], "h a n t ( e )"), ("h a n d", [1], "h a n d ( - )"), ("m a", [2], "")
+    table = table_of(*rows)
+    table.align()
+    assert [str(table[key, "alignment"]) for key in table] == [rows[0][2], rows[1][2], "m a"]
+
+
+def test_lingpys_own_aligner_loses_no_morpheme_either():
+    rows = ("p a _ m a", [1, 2], ""), ("p a + m a n + k i", [1, 2], "")
+    table = table_of(*rows)
+    table.align(swap_check=True)
+    assert [sounds(table[key, "alignment"]) for key in table] == [
+        sounds(r[0].split()) for r in rows
+    ]

@@ -46,3 +46,9 @@ def test_a_loan_links_nothing_and_trees_take_the_rule_too():
     assert found.distances.tolist() == [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
     with pytest.raises(InputError, match="whole words already"):
         tree("example", morphemes="loose")
+
+
+def test_a_compound_with_an_unjudged_part_is_not_strictly_the_same_as_another():
+    rows = [("A", "hand", "1 0"), ("B", "hand", "0 1"), ("C", "hand", "1 0")]
+    found = tree(write_tsv("in.tsv", rows, "COGIDS"), morphemes="strict", bootstrap=0)
+    assert found.distances[0].tolist() == [0, 1, 0]

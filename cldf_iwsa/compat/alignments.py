@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, groupby
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import lingpy
 import numpy as np
@@ -17,16 +17,24 @@ from .. import __version__
 from .._compute.parallel import Workers, paused_collector
 from ..alignment.sets import align_judgements
 from ..data.judgements import Judgements
-from ..data.traces import trace
+from ..data.traces import respell
 from ..data.wordlist import GAP, Wordlist
 from ..errors import InputError
 from ..phonetics.asjp import from_asjp
-from .columns import append_column
+from .columns import write_column
 from .table import TableSource
 from .tokens import morpheme_slices
 
 _NO_SET = (0, "", "0")
 Member = tuple[int, int]  # a row's key, and the number of one of its morphemes
+Parts = dict[int, list[list[str]]]  # for each row's key, its morphemes
+
+
+class _Word(NamedTuple):
+    key: int
+    set: Any
+    tokens: list[str]
+    kept: Sequence[str]  # an alignment that is to stay
 
 
 class Alignments(lingpy.Alignments):
@@ -78,26 +86,45 @@ class Alignments(lingpy.Alignments):
     def align(self, **keywords: Any) -> Any:
         """Align all sets, by what they show of each two languages' sounds."""
         if keywords.get("defaults") or keywords.get("swap_check"):
-            return super().align(**keywords)
+            return super().align(
+                **keywords | {"scoredict": None} if self._mode == "fuzzy" else keywords
+            )
         ref, name = keywords.get("ref") or self._ref, keywords.get("alignment") or self._alignment
+        program, known = f"cldf_iwsa {__version__}", self.msa[ref]
         with paused_collector():
             parts = {key: self._parts(key, ref, self._segments) for key in self}
-            sets = list(self._members(ref))
-            members = [member for _, own in sets for member in own]
-            words = [[t for t in parts[key][n] if t != GAP] for key, n in members]
-            rows = iter(self._aligned(members, words, [str(id_) for id_, own in sets for _ in own]))
-            program = f"cldf_iwsa {__version__}"
-            stamp = f"# Aligned by {program}\n"
-            for id_, own in sets:
-                alignment = [next(rows) for _ in own]
-                width = max(map(len, alignment))
-                for (key, n), row in zip(own, alignment, strict=True):
-                    row += [GAP] * (width - len(row))
-                    parts[key][n] = row
-                if id_ in self.msa[ref]:
-                    self.msa[ref][id_].update(alignment=alignment, stamp=stamp, parameters=program)
-            self._write_alignments(name, [self._joined(parts[key]) for key in self._data])
+            words = []
+            for id_, members in self._members(ref):
+                earlier = known[id_]["alignment"] if id_ in known else []
+                # Brackets are an expert's, so such an alignment stays.
+                is_kept = len(earlier) == len(members) and any("(" in row for row in earlier)
+                for place, (key, n) in enumerate(members):
+                    tokens = [each for each in parts[key][n] if each != GAP]
+                    words.append(_Word(key, id_, tokens, earlier[place] if is_kept else []))
+            rows = zip(words, self._aligned(words), strict=True)
+            for id_, own in groupby(rows, lambda each: each[0].set):
+                if id_ in known:
+                    alignment = [row for _, row in own]
+                    width = max(map(len, alignment))
+                    known[id_]["alignment"] = [
+                        row + [GAP] * (width - len(row)) for row in alignment
+                    ]
+                    known[id_].update(stamp=f"# Aligned by {program}\n", parameters=program)
+            self._msa2col(ref, name, parts)
         return None
+
+    def _msa2col(
+        self, ref: Any = False, alignment: Any = False, parts: Parts | None = None
+    ) -> None:
+        """From the sets' alignments to the column, with every morpheme that is in none."""
+        ref = ref or self._ref
+        parts = parts or {key: self._parts(key, ref, self._segments) for key in self}
+        for id_, members in self._members(ref):
+            if id_ in self.msa[ref]:
+                for (key, n), row in zip(members, self.msa[ref][id_]["alignment"], strict=False):
+                    parts[key][n] = list(row)
+        cells = [self._joined(parts[key]) for key in self._data]
+        write_column(self, alignment or self._alignment, cells)
 
     def get_consensus(self, *arguments: Any, **keywords: Any) -> Any:
         """As LingPy's, which needs each column's mean sonority from the aligner."""
@@ -110,28 +137,26 @@ class Alignments(lingpy.Alignments):
             each["_sonority_consensus"] = [int(fmean(own or [0]) + 0.5) for own in columns]
         return super().get_consensus(*arguments, **keywords)
 
-    def _aligned(
-        self, members: Sequence[Member], words: list[list[str]], sets: list[str]
-    ) -> Iterator[list[str]]:
+    def _aligned(self, words: list[_Word]) -> Iterator[list[str]]:
         if not words:
             return
-        is_asjp = rcParams["basic_orthography"] == "asjp"
-        segments = list(map(from_asjp, words)) if is_asjp else words
-        rows = [self._data[key] for key, _ in members]
-        languages, concepts = (
-            [str(row[place]) for row in rows] for place in (self._colIdx, self._rowIdx)
-        )
+        spell = from_asjp if rcParams["basic_orthography"] == "asjp" else list
+        segments, rows = [spell(each.tokens) for each in words], [self._data[e.key] for e in words]
+        places = self._colIdx, self._rowIdx
+        languages, concepts = ([str(row[place]) for row in rows] for place in places)
         wordlist = Wordlist.from_columns(
-            list(map(str, range(len(rows)))), languages, concepts, segments
+            [*map(str, range(len(rows)))], languages, concepts, segments
         )
-        judgements = Judgements.of_whole_forms(np.arange(len(rows)), sets, "")
-        texts = align_judgements(wordlist, judgements, self._workers).alignment
-        for text, own, tokens in zip(texts, segments, words, strict=True):
-            if text and not is_asjp:
-                yield text.split()
-            else:  # A word that is too long to align stays as it is.
-                places = trace(text.split(), own) or range(len(tokens))
-                yield [tokens[place] if place >= 0 else GAP for place in places]
+        kept = [
+            " ".join(word.kept and respell(word.kept, word.tokens, own) or ())
+            for word, own in zip(words, segments, strict=True)
+        ]
+        sets = [str(word.set) for word in words]
+        judgements = Judgements.of(np.arange(len(rows)), cognateset=sets, alignment=kept)
+        texts = align_judgements(wordlist, judgements, self._workers, keep=True).alignment
+        for text, own, word in zip(texts, segments, words, strict=True):
+            # A word that is too long to align stays as it is.
+            yield respell(text.split(), own, word.tokens) or word.tokens
 
     def _members(self, ref: str) -> Iterator[tuple[Any, list[Member]]]:
         """Each set's words, in LingPy's order."""
@@ -145,7 +170,7 @@ class Alignments(lingpy.Alignments):
                 yield id_, members
 
     def _parts(self, key: int, ref: str, source: str) -> list[list[str]]:
-        cell = self._data[key][self.header[source]]
+        cell = self._data[key][self.header[source]] or self[key, self._segments]
         tokens = cell.split() if isinstance(cell, str) else list(cell)
         if self._mode == "plain":
             return [tokens]
@@ -163,10 +188,3 @@ class Alignments(lingpy.Alignments):
         for part in parts[1:]:
             cells = [*cells, rcParams["morpheme_separator"], *part]
         return self._str_type(cells)
-
-    def _write_alignments(self, name: str, cells: list[Any]) -> None:
-        if name.lower() not in self._header:
-            append_column(self, name, cells)
-            return
-        for row, cell in zip(self._data.values(), cells, strict=True):
-            row[self._header[name.lower()]] = cell

@@ -34,6 +34,14 @@ def append_column(table: Wordlist, name: str, values: Iterable[Any]) -> None:
         row.append(value)
 
 
+def write_column(table: Wordlist, name: str, values: list[Any]) -> None:
+    if (place := table._header.get(name.lower())) is None:
+        append_column(table, name, values)
+        return
+    for row, value in zip(table._data.values(), values, strict=True):
+        row[place] = value
+
+
 def with_numbers_as_text(table: Wordlist, names: Iterable[str]) -> dict[int, list[Any]]:
     """A copy of the rows with these columns' lists written out, which LingPy does slowly."""
     with paused_collector():

@@ -22,7 +22,7 @@ from ..pairwise.pairs import Pairs
 from ..phonetics.asjp import from_asjp
 from . import tokens
 from .analysis import Analysis, lingpy_ids
-from .columns import column
+from .columns import column, write_column
 from .pairwise import TokenAligner
 from .reading import placeholders, refuse_asjp
 from .scorers import LazyScorer, Matrix, learnt_table, rounded_matrix
@@ -97,7 +97,7 @@ class LexStat(LazyLexStat):
             labels = analysis.labels_by(lambda matrix: cluster(matrix, threshold), groups)
         else:
             labels = analysis.labels(cluster_method, min(threshold, 1))
-        self._write_column(ref, lingpy_ids(labels, groups).tolist())
+        write_column(self, ref, lingpy_ids(labels, groups).tolist())
         name = "external_function" if external_function else cluster_method
         self._record("cluster", ref, ours, name, threshold)
         if not hasattr(self, "cscorer"):

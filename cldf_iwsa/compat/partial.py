@@ -14,7 +14,7 @@ from .._compute.parallel import paused_collector
 from ..errors import InputError
 from ..options import CLUSTERINGS, METHODS, Options
 from .analysis import Analysis, lingpy_ids
-from .columns import column
+from .columns import column, write_column
 from .lexstat import LexStat
 from .table import TableSource
 from .tokens import Slices, cut_at, morpheme_slices
@@ -80,7 +80,7 @@ class Partial(LexStat, lingpy_partial.Partial):
         ids = lingpy_ids(labels, groups).tolist()
         with paused_collector():
             sets = [ids[start:stop] for start, stop in pairwise(offsets)]
-        self._write_column(ref, sets)
+        write_column(self, ref, sets)
         name = "external_function" if external_function else cluster_method
         self._record("partial_cluster", ref, ours, name, threshold)
         if not hasattr(self, "cscorer"):

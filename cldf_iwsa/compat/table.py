@@ -23,7 +23,6 @@ from ..options import FilePath
 from .columns import (
     UNKNOWN_CLASS,
     add_sound_columns,
-    append_column,
     column,
     with_numbers_as_text,
     word_pairs,
@@ -130,13 +129,6 @@ class LazyLexStat(lingpy.LexStat):
         """Ask before replacing a column, as LingPy does."""
         question = f"Column <{ref}> already exists, do you want to override?"
         return ref.lower() not in self._header or override or parser.confirm(question)
-
-    def _write_column(self, ref: str, values: list[Any]) -> None:
-        if (place := self._header.get(ref.lower())) is None:
-            append_column(self, ref, values)
-            return
-        for row, value in zip(self._data.values(), values, strict=True):
-            row[place] = value
 
     def _load(self, source: Any, settings: Mapping[str, Any]) -> None:
         is_example = source == "example" and not os.path.isfile(source)  # noqa: PTH113

@@ -82,6 +82,14 @@ def trace(cells: Sequence[str], segments: Sequence[str]) -> Trace | None:
     return found if segments and placed == len(segments) else None
 
 
+def respell(cells: Sequence[str], old: Sequence[str], new: Sequence[str]) -> list[str] | None:
+    """An alignment of `old` as one of `new`; None if it does not align `old`."""
+    traced = trace(cells, old)
+    if traced is None:
+        return None
+    return [cell if n < 0 else new[n] for cell, n in zip(cells, traced, strict=True)]
+
+
 def fitting(rows: Mapping[int, Trace | None]) -> dict[int, Trace]:
     """The rows of a set that are aligned with each other.
 

@@ -68,7 +68,7 @@ class Analysis:
     def _add_data(self, cells: Array) -> None:
         data = _add(self.root, "data", "Alignment", id=_DATA[1:])
         kind = "TwoStateCovarion" if self._coding.substitution == "covarion" else "Binary"
-        _add(data, "userDataType", kind, id="data.type")
+        _add(data, "userDataType", kind)
         taxa = _add(self.root, "taxonset", "TaxonSet", id=_TAXA[1:])
         for taxon, row in zip(self._taxa, cells, strict=True):
             _add(data, "sequence", taxon=taxon, value=row.tobytes().decode())
@@ -220,6 +220,6 @@ class Analysis:
             )  # fmt: skip
             _add(
                 own, "data", "FilteredAlignment", id=f"data.{name}", data=_DATA,
-                filter=f"{span.start + 1}-{span.stop}", userDataType="@data.type",
+                filter=f"{span.start + 1}-{span.stop}",
                 ascertained="true", excludefrom=0, excludeto=1,
             )  # fmt: skip

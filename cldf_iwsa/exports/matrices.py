@@ -10,9 +10,8 @@ from ..errors import InputError, count
 from ..formats import nexus, phylip
 from ..formats.cldf.derived import Columns, derived_from, write_structure_dataset
 from ..formats.files.destination import check_file, new_file, new_folder
-from ..options import TREE_PRIORS
 from ..phylogeny import legend
-from ..phylogeny.calibrations import read_calibrations
+from ..phylogeny.calibrations import Calibration, read_calibrations
 from ..phylogeny.characters import MISSING, Characters, code
 from ..phylogeny.distances import completed, mean_distances
 from ..phylogeny.sample import Sample
@@ -37,31 +36,22 @@ def write_xml(job: Job) -> Export:
     sample, by_concept = observed.sample, coding.ascertainment == "concept"
     if len(sample.languages) < 3:
         raise InputError("BEAST needs at least three languages.")
-    ages = read_calibrations(Path(coding.calibrations), sample) if coding.calibrations else []
-    tips = [each for each in ages if len(each.tips) == 1 and each.oldest]
-    if tips and coding.tree_prior not in (None, "coalescent"):
-        raise InputError(
-            f"The {coding.tree_prior} prior takes no ancient languages. Use coalescent."
-        )
-    if len(tips) == len(sample.languages) and min(tips, key=lambda e: e.youngest).youngest < min(
-        each.middle for each in tips
-    ):
-        raise InputError("BEAST counts from the youngest language, so give that one a single age.")
-    prior = coding.tree_prior or ("coalescent" if tips else "birth-death")
+    ages: list[Calibration] = []
+    on_ages = ["Without --calibrations, the tree's heights are in changes, and no dates."]
+    if coding.calibrations:
+        ages, on_ages = read_calibrations(Path(coding.calibrations), sample)
+    has_ancient = any(len(each.tips) == 1 and each.oldest for each in ages)
+    prior = coding.tree_prior or ("coalescent" if has_ancient else "birth-death")
+    if has_ancient and prior != "coalescent":
+        raise InputError(f"The {prior} prior takes no ancient languages. Use coalescent.")
     found = observed.with_ascertainment(by_concept)
     partitions = found.charsets if by_concept else {"whole": range(len(found.concept))}
     analysis = Analysis(_taxa(job, sample), found.cells, partitions, coding, prior, ages)
-    clades = sum(len(each.tips) > 1 for each in ages)
-    advice = [
-        f"The model is {coding.substitution}, with a {coding.clock} clock and a {prior} prior"
-        + ", since BEAST's birth-death prior takes no ancient languages"
-        * (prior != (coding.tree_prior or TREE_PRIORS[0]))
-        + ".",
-        f"Dated by {count(clades, 'clade')} and {count(len(tips), 'ancient language')}."
-        if clades or tips
-        else "Without --calibrations, the tree's heights are in changes, and are no dates.",
-    ]
-    return _write_characters(job, [analysis.text()], found, advice, _size(observed))
+    why = ", which takes ancient languages" * has_ancient
+    model = (
+        f"The model is {coding.substitution}, with a {coding.clock} clock and a {prior} prior{why}."
+    )
+    return _write_characters(job, [analysis.text()], found, [model, *on_ages], _size(observed))
 
 
 def write_beast(job: Job) -> Export:

@@ -15,7 +15,10 @@ def beauti(path: Path) -> list[str]:
 
 def beast(path: Path) -> list[str]:
     """BEAST writes its logs into the current folder."""
-    run = f"{_installed('beast', 'beast2-mcmc')} {_quoted(Path(path.name))}"
+    program, copy = _installed("beast", "beast2-mcmc"), re.sub(r"\s", "_", path.name)
+    run = f"{program} {_quoted(Path(copy))}"
+    if copy != path.name:  # Debian's launcher splits its arguments at spaces.
+        run = f"cp -i {_quoted(Path(path.name))} {_quoted(Path(copy))} && {run}"
     return [run if path.parent == Path() else f"cd {_quoted(path.parent)} && {run}"]
 
 

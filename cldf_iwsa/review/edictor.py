@@ -21,7 +21,7 @@ from .._compute.arrays import Array
 from ..cognates.study import Study
 from ..data.judgements import EXPERT, Judgements, Slice
 from ..data.morphemes import marked_morphemes
-from ..data.traces import trace
+from ..data.traces import respell
 from ..data.wordlist import GAP, Catalogue, Wordlist
 from ..errors import InputError
 from ..formats.cldf.corrections import read_notes
@@ -256,14 +256,6 @@ def write_lines(path: Path, lines: Sequence[Line]) -> None:
         file.write(f"#@basics={'|'.join(shown)}\n")
         if "COGIDS" in header:
             file.write("#@_morphology_mode=partial\n")
-
-
-def respell(cells: Sequence[str], old: Sequence[str], new: Sequence[str]) -> list[str] | None:
-    """An alignment of `old` as one of `new`; None if it does not align `old`."""
-    traced = trace(cells, old)
-    if traced is None:
-        return None
-    return [cell if n < 0 else new[n] for cell, n in zip(cells, traced, strict=True)]
 
 
 def _units(

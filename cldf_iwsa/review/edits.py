@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..cognates.study import Study
 from ..data.judgements import Judgements
+from ..data.traces import respell
 from ..errors import InputError
 from ..formats.cldf.corrections import LOAN, NO_LOAN, NOTE_HEADERS, Correction, What, read_notes
 from ..formats.names import find_column, header_key
@@ -23,7 +24,6 @@ from .edictor import (
     note_check,
     note_in,
     plain,
-    respell,
     set_numbers,
     sets_header,
 )

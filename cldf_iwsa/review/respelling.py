@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ..data.judgements import Slice
 from ..data.morphemes import boundaries, closing_tones
+from ..data.traces import respell
 from ..data.wordlist import GAP, Wordlist
 from ..errors import InputError
-from .edictor import BOUNDARY_IN_UNIT, Unit, in_morphemes, plain, respell
+from .edictor import BOUNDARY_IN_UNIT, Unit, in_morphemes, plain
 
 
 class Respelt(NamedTuple):

@@ -50,25 +50,28 @@ def read_plain_table(path: Path, keys: Collection[str]) -> Table:
     if path.suffix.lower() in WORKBOOKS:
         from ..files.workbooks import read_sheets
 
-        readings = [rows for _, rows in read_sheets(path, None)]
+        sheets = {name: rows for name, rows in read_sheets(path, None) if _start(rows, keys)}
+        if len(sheets) > 1:
+            raise InputError(f"{path} has tables in the sheets {listed(sheets)}. Put them in one.")
+        rows = next(iter(sheets.values()), [])
     else:
         text = read_text(path)
-        first = _LINE_END.split(text)[:_LINES_BEFORE_HEADER]
-        readings = [
-            split_sheet(str(path), text, each)
-            for each in _SEPARATORS
-            if any(_names_one(line.split(each), keys) for line in first)
-        ]
-    for rows in readings:
-        for start, row in enumerate(rows[:_LINES_BEFORE_HEADER], 1):
-            if _names_one(row, keys):
-                numbers = range(start + 1, len(rows) + 1)
-                return make_table(str(path), list(map(str.strip, row)), rows[start:], numbers)
-    return Table(str(path), [], [], [])
+        lines = _LINE_END.split(text)[:_LINES_BEFORE_HEADER]
+        fits = (each for each in _SEPARATORS if _start([e.split(each) for e in lines], keys))
+        rows = split_sheet(str(path), text, next(fits, ","))
+    if not (start := _start(rows, keys)):
+        return Table(str(path), [], [], [])
+    body = [[] if row and row[0].startswith("#") else row for row in rows[start:]]
+    header = list(map(str.strip, rows[start - 1]))
+    return make_table(str(path), header, body, range(start + 1, len(rows) + 1))
 
 
-def _names_one(cells: list[str], keys: Collection[str]) -> bool:
-    return sum(map(bool, cells)) > 1 and any(header_key(cell) in keys for cell in cells)
+def _start(rows: list[list[str]], keys: Collection[str]) -> int:
+    """The number of the row that has one of these keys among several cells, or 0."""
+    for number, cells in enumerate(rows[:_LINES_BEFORE_HEADER], 1):
+        if sum(map(bool, cells)) > 1 and any(header_key(cell) in keys for cell in cells):
+            return number
+    return 0
 
 
 def _read_workbook(path: Path, wanted: str | None, layout: str | None) -> Sheet:
