@@ -76,11 +76,15 @@ def topology(nodes: list[Node], taxa: list[str]) -> Topology:
 
 def compared(dataset: Path, model: Model, reuse: bool) -> list[list[float]]:
     """For each kind of set: the quartet distance, and the length as a share of the experts'."""
-    experts, found = Study.open(dataset, "expert"), []
+    experts = Study.open(dataset, "expert")
     with tempfile.TemporaryDirectory() as folder:
-        reference, length = inferred(experts, Path(folder, "experts.phy"))
-        for number, (study, options) in enumerate(subjects(experts, dataset, model, reuse)):
-            file, own = inferred(study, Path(folder, f"{number}.phy"), **options)
+        kinds = subjects(experts, dataset, model, reuse)
+        jobs = list(enumerate([(experts, {}), *kinds]))
+        (reference, length), *trees = Workers().map(
+            lambda job: inferred(job[1][0], Path(folder, f"{job[0]}.phy"), **job[1][1]), jobs
+        )
+        found = []
+        for (study, options), (file, own) in zip(kinds, trees, strict=True):
             quick = tree(study, bootstrap=0, reference=reference, **options)
             distance = quick.reference.distance(topology(read_tree(file), quick.taxa))
             found.append([distance, own / length])
