@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -117,7 +117,8 @@ class Model:
             [entry.segments.split() for entry in entries],
             left_out=wordlist.left_out,
         )
-        return joined, np.array(teaches)
+        named = replace(joined, languages=wordlist.languages, families=wordlist.families)
+        return named, np.array(teaches)
 
     def scores_for(self, alphabet: Sequence[str]) -> Array:
         """The global scores over another alphabet. A new symbol scores as the average one does,

@@ -358,3 +358,10 @@ def test_no_word_is_predicted_from_another_family():
     result = detect("words.tsv")
     missing = [each.cognateset for each in patterns(result).missing("Omo")]
     assert missing and all(form[:3] == "Ulu" for id_ in missing for form in result.sets[id_])
+
+
+def test_a_fitted_model_knows_the_donors_by_name():
+    metadata = detect("words.tsv").write("named")
+    edit(Path("named/languages.csv"), "Aka,Aka", "Aka,High Aka")
+    model = detect(write_contact("more.tsv", contact_rows(concepts=140))).model
+    assert [loan.form for loan in detect(metadata, donors="High Aka", model=model).loans] == LOANS

@@ -1,11 +1,10 @@
 """The tables that lead from each taxon and character back to the dataset."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import InputError
-from ..formats.cldf.derived import LANGUAGE_TERMS, Columns, cldf_ids
+from ..formats.cldf.derived import Columns, language_columns
 from ..formats.files.escapes import as_text
 from ..formats.files.tables import write_rows
 from ..formats.source import Source
@@ -33,21 +32,7 @@ def taxa_of(source: Source, sample: Sample, labels: str) -> list[str]:
 
 def language_table(source: Source, sample: Sample) -> dict[str, list[str]]:
     """The columns of a LanguageTable for a dataset made from this one."""
-    table = {"ID": cldf_ids(sample.language_ids), "Name": sample.language_names}
-    if table["ID"] != sample.language_ids:
-        table["Original_ID"] = sample.language_ids
-    for name, term in LANGUAGE_TERMS.items():
-        cells = language_cells(source, sample, term)
-        if any(cells) and (not name.endswith("itude") or all(map(_is_coordinate, cells))):
-            table[name] = cells
-    return table
-
-
-def _is_coordinate(cell: str) -> bool:
-    try:
-        return not cell or math.isfinite(float(cell))
-    except ValueError:
-        return False
+    return language_columns(source.language_column, sample.language_ids, sample.language_names)
 
 
 def taxon_table(source: Source, sample: Sample, taxa: Sequence[str]) -> Columns:

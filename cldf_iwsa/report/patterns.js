@@ -52,7 +52,8 @@ function attestingSet({ set, column }, pattern) {
 }
 
 function patternDetail(pattern) {
-  const sites = data.sets.flatMap((_, set) => (patternsOfSet(set).includes(pattern) ? [...patternsOfSet(set).entries()].filter(([, own]) => own === pattern).map(([column]) => ({ set, column })) : []));
+  const sites = data.sets.flatMap((_, set) => (patternsOfSet(set).includes(pattern) ? [...patternsOfSet(set).entries()].filter(([, own]) => own === pattern).map(([column]) => ({ set, column })) : []))
+    .sort((a, b) => setMembers()[b.set].length - setMembers()[a.set].length);
   return [
     el("h3", null, `Pattern ${pattern} `, data.patternContexts[pattern] && el("span.ipa", null, `/ ${data.patternContexts[pattern]} `), soft(count(data.patternSets[pattern], "set"))),
     el("dl", null, bySound(pattern).map(([sound, reflexes]) => [el("dt", null, soundName(sound)), el("dd", null, reflexes.map(([language]) => data.languages[language]).sort().join(", "))])),
