@@ -33,7 +33,7 @@ def lingpy_rows(dataset: pycldf.Dataset) -> dict[int, list]:
         tokens = [token for token in form["segments"] or [] if token]
         try:
             lingpy.prosodic_string(lingpy.tokens2class(tokens, "art", cldf=True) and tokens)
-        except (ValueError, IndexError):
+        except ValueError, IndexError:
             continue
         rows[len(rows)] = [*(form[name] for name in properties[:3]), tokens]
     return rows

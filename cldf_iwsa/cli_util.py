@@ -30,7 +30,10 @@ DATASET_HELP = (
     "a CLDF metadata file or its folder, a workbook, a CSV or LingPy TSV file, "
     "a cldfbench dataset's module or ID, or `example` for the bundled wordlist"
 )
-_TRAINING_LIBRARIES = ("torch", "gensim", "matplotlib")
+_HOW_TO_INSTALL = {
+    **dict.fromkeys(("torch", "matplotlib"), "Install cldf_iwsa with its extra [train]."),
+    "gensim": "Install it from conda-forge, or cldf_iwsa with its extra [phon2vec].",
+}
 _DETECTION_OPTIONS = (
     *("method", "cluster", "threshold", "languages", "concepts", "partial", "scorer", "model"),
     *("pair_candidates", "seed", "threads", "donors", "across_families"),
@@ -67,9 +70,10 @@ def command(run: Run) -> Run:
         except InputError as error:
             return _fail(str(error))
         except ModuleNotFoundError as error:
-            if (error.name or "").partition(".")[0] not in _TRAINING_LIBRARIES:
+            library = (error.name or "").partition(".")[0]
+            if library not in _HOW_TO_INSTALL:
                 raise
-            return _fail(f"This needs {error.name}. Install cldf_iwsa with its extra [train].")
+            return _fail(f"This needs {library}. {_HOW_TO_INSTALL[library]}")
         except MemoryError:
             return _fail(
                 "Out of memory. Select fewer --languages or --concepts, or use fewer --threads."

@@ -67,12 +67,12 @@ class Model:
         write_archive(path, kind, description, arrays, force)
 
     @classmethod
-    def load(cls, path: FilePath) -> "Model":
+    def load(cls, path: FilePath) -> Model:
         """Read a model that this or any earlier release saved. It runs no code from the file."""
         return cls.stored(Path(path), "model")
 
     @classmethod
-    def stored(cls, path: Path, kind: str) -> "Model":
+    def stored(cls, path: Path, kind: str) -> Model:
         about, arrays = read_archive(path, kind)
         try:
             method, alphabet = about["method"], [str(symbol) for symbol in about["alphabet"]]

@@ -12,6 +12,11 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+NEEDED_FOR = {
+    "torch": r"iwsa\.(train|embed)",
+    "gensim": "--method phon2vec",
+    "pylexibank": "lexibank",
+}
 
 
 def blocks_of(page):
@@ -29,13 +34,9 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     names, skipped = {}, []
     for language, code in blocks_of(page):
-        needs = (
-            "torch"
-            if re.search(r"iwsa\.(train|embed)", code)
-            else "pylexibank" * ("lexibank" in code)
-        )
-        if needs and not find_spec(needs):
-            skipped.append(needs)
+        needs = [library for library, sign in NEEDED_FOR.items() if re.search(sign, code)]
+        if missing := [library for library in needs if not find_spec(library)]:
+            skipped += missing
         elif language == "python":
             exec(code, names)
         else:

@@ -97,7 +97,7 @@ def score_multiple(multiple: dict[str, list[Block]], weights: dict[str, Weights]
             "lib_align, iterated": peer("lib_align", True),
         }
         for aligner, rows in found.items():
-            scores = list(map(gold.compare, map(cells, blocks), rows))
+            scores = list(map(gold.compare, map(cells, blocks), rows, strict=True))
             results.setdefault(aligner, {})[name] = scores
     for title, cell in gold.SUMMARIES.items():
         report(title, results, cell)

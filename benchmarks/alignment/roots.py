@@ -91,7 +91,7 @@ def real_sets(dataset: Path) -> Iterator[list[Word]]:
 def shares(sets: Sequence[list[Word]]) -> Iterator[str]:
     for is_marked in (False, True):
         found = (align([word.segments(is_marked) for word in words]).rows for words in sets)
-        hits = map(is_root_under_root, sets, [is_marked] * len(sets), found)
+        hits = map(is_root_under_root, sets, [is_marked] * len(sets), found, strict=True)
         yield f"{100 * fmean(hits):.1f}"
 
 

@@ -36,7 +36,7 @@ def scores_for(dataset: Path) -> list[list[tuple[bool, float]]]:
             sets.append(rows)
     found = [[[each[row].split() for row in rows] for rows in sets] for each in ours]
     found += [list(lingpy_multiple(words, method)) for method in PEERS]
-    return [list(map(gold.compare, wanted, each)) for each in found]
+    return [list(map(gold.compare, wanted, each, strict=True)) for each in found]
 
 
 def main() -> None:

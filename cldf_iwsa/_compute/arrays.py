@@ -1,12 +1,11 @@
 """Small tools for flat arrays that hold rows of differing length."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 Array = np.ndarray[Any, Any]
-Key = TypeVar("Key", bound=Hashable)
 
 
 def offsets_of(lengths: Array | Sequence[int]) -> Array:
@@ -27,7 +26,7 @@ def row_sums(values: Array, offsets: Array) -> Array:
     return np.diff(offsets_of(values)[offsets])
 
 
-def factorise(values: Iterable[Key]) -> tuple[list[Key], Array]:
+def factorise[Key: Hashable](values: Iterable[Key]) -> tuple[list[Key], Array]:
     """The distinct values in order of appearance, and each value's index among them."""
     items = values if isinstance(values, list) else list(values)
     distinct = list(dict.fromkeys(items))

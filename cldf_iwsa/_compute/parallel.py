@@ -9,21 +9,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
 
 from ..errors import InputError
 
-Job = TypeVar("Job")
-Output = TypeVar("Output")
-
 _SECONDS_BEFORE_PROGRESS = 1.0
 _JOBS_AHEAD_PER_THREAD = 8
-
-
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 @dataclass(frozen=True)
@@ -35,7 +25,7 @@ class Workers:
         if self.threads is not None and self.threads < 1:
             raise InputError(f"At least one thread is needed, not {self.threads}.")
 
-    def map(
+    def map[Job, Output](
         self, work: Callable[[Job], Output], jobs: Sequence[Job], title: str = ""
     ) -> Iterator[Output]:
         """The jobs' results in the jobs' order, so that sums never depend on the threads."""
@@ -44,11 +34,13 @@ class Workers:
             return results
         return _with_bar(results, title, len(jobs))
 
-    def run(self, work: Callable[[Job], object], jobs: Sequence[Job], title: str = "") -> None:
+    def run[Job](self, work: Callable[[Job], object], jobs: Sequence[Job], title: str = "") -> None:
         deque(self.map(work, jobs, title), maxlen=0)
 
-    def _in_order(self, work: Callable[[Job], Output], jobs: Sequence[Job]) -> Iterator[Output]:
-        threads = min(self.threads or available_cores(), len(jobs))
+    def _in_order[Job, Output](
+        self, work: Callable[[Job], Output], jobs: Sequence[Job]
+    ) -> Iterator[Output]:
+        threads = min(self.threads or os.process_cpu_count() or 1, len(jobs))
         if threads <= 1:
             yield from map(work, jobs)
             return
@@ -67,7 +59,7 @@ class Workers:
             pool.shutdown(cancel_futures=True)
 
 
-def _with_bar(results: Iterator[Output], title: str, jobs: int) -> Iterator[Output]:
+def _with_bar[Output](results: Iterator[Output], title: str, jobs: int) -> Iterator[Output]:
     """Its clock starts after the first job, which may have had to compile."""
     from tqdm import tqdm
 

@@ -194,7 +194,7 @@ def align_file(
         found = align_pairs(words, scorer, languages=languages, threads=threads)
     else:
         found = [align(words[0], scorer=scorer, languages=languages[0])]
-    return replace(file, blocks=list(map(_with_rows, file.blocks, found)))
+    return replace(file, blocks=list(map(_with_rows, file.blocks, found, strict=True)))
 
 
 def _with_rows(block: Block, alignment: Alignment) -> Block:

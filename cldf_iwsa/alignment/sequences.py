@@ -46,14 +46,14 @@ class Sequences:
     concept: Array
 
     @classmethod
-    def of_forms(cls, wordlist: Wordlist, forms: Array) -> "Sequences":
+    def of_forms(cls, wordlist: Wordlist, forms: Array) -> Sequences:
         lengths = np.diff(wordlist.offsets)[forms]
         segments = wordlist.segments[ranges(wordlist.offsets[forms], lengths)]
         columns = wordlist.language[forms], wordlist.concept[forms]
         return cls(wordlist.segment_types, segments, offsets_of(lengths), *columns)
 
     @classmethod
-    def of_words(cls, words: Sequence[Sequence[str]]) -> "Sequences":
+    def of_words(cls, words: Sequence[Sequence[str]]) -> Sequences:
         """Words of one concept, each in a language of its own."""
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
         offsets = offsets_of(np.fromiter(map(len, words), np.int64, len(words)))
@@ -96,7 +96,7 @@ class Sequences:
     def _symbol_kinds(self) -> Array:
         return np.array([describe(symbol).kind for symbol in self.spelt.alphabet], np.uint8)
 
-    def respelt(self, symbols: Array, offsets: Array) -> "Sequences":
+    def respelt(self, symbols: Array, offsets: Array) -> Sequences:
         """Other words of one concept in the same alphabet, given as in `Spelt`."""
         alphabet, words = self.spelt.alphabet, np.arange(len(offsets))
         others = Sequences(

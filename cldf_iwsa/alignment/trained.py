@@ -99,14 +99,14 @@ class TrainedAligner(Aligner):
         lattice.find_runs(symbols, self.sequences.kinds, families, runs)
         self.words = symbols.view(np.uint32), contexts, runs, offsets
 
-    def for_sequences(self, sequences: Sequences) -> "TrainedAligner":
+    def for_sequences(self, sequences: Sequences) -> TrainedAligner:
         """An aligner for other words, which has learnt what this one has."""
         other = TrainedAligner(sequences, self._weights)
         for lesson in self._lessons:
             other._take_in(*lesson)
         return other
 
-    def for_symbols(self, symbols: Array, offsets: Array) -> "TrainedAligner":
+    def for_symbols(self, symbols: Array, offsets: Array) -> TrainedAligner:
         """The same for words in this one's alphabet, whose tables can then be shared."""
         self._exponentiated()
         other = copy(self)
@@ -223,7 +223,7 @@ def letter_bonuses(first: Array, second: Array, moves: Array) -> tuple[Array, Ar
     # Even by chance, vowels meet vowels and consonants meet consonants.
     sort = sorts[np.unique(classes, return_index=True)[1]]
     chance = np.outer(matched, matched) * np.where(sort[:, None] == sort, 1, _CHANCE_OF_UNLIKE)
-    chance *= matched.sum() / max(chance.sum(), 1)
+    chance *= matched.sum() / np.maximum(chance.sum(), 1)
     matches = _MATCH_SHARE * np.log((seen + _MATCH_SMOOTHING) / (chance + _MATCH_SMOOTHING))
 
     alone = np.bincount(np.concatenate(sounds), minlength=size) - matched

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Unpack
 
 from .._compute.jit import helped_by
-from .._compute.parallel import Workers, available_cores
+from .._compute.parallel import Workers
 from ..data.wordlist import Wordlist
 from ..errors import InputError
 from ..formats.joining import open_sources
@@ -20,7 +20,7 @@ from .study import UNNAMED_MODEL, Study
 
 
 def detect(
-    source: "Readable | Sequence[Readable]",
+    source: Readable | Sequence[Readable],
     method: str | None = None,
     *,
     cluster: str = CLUSTERINGS[0],
@@ -89,7 +89,7 @@ def detect(
                 f"{opened}: the experts judged whole forms, so --partial cannot extend them."
             )
         options = replace(options, partial=experts.is_by_morpheme)
-    has_spare_core = min(threads or 2, available_cores()) > 1
+    has_spare_core = min(threads or 2, os.process_cpu_count() or 1) > 1
     with helped_by("cldf_iwsa.warm_up" * (has_spare_core and options.method == CALIBRATED)):
         return Result(opened, Comparison(wordlist, options, workers, model, experts))
 

@@ -57,7 +57,7 @@ class RunOptions(Reading, total=False):
 
 
 def evaluate(
-    gold: Readable, inferred: "Studied | None" = None, *, partial: bool = False,
+    gold: Readable, inferred: Studied | None = None, *, partial: bool = False,
     languages: Iterable[str] | None = None, concepts: Iterable[str] | None = None,
     threads: int | None = None, progress: bool = False, differences: FilePath | None = None,
     force: bool = False, **options: Unpack[RunOptions],

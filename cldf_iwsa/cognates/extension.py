@@ -25,7 +25,7 @@ class Given:
     origin: Array  # for each judgement, 0 or the number of a further dataset that has its set
 
     @classmethod
-    def of(cls, judgements: Judgements, wordlist: Wordlist, words: Words) -> "Given":
+    def of(cls, judgements: Judgements, wordlist: Wordlist, words: Words) -> Given:
         """Only one dataset's sets get labels: nobody has said that another's differ from them."""
         rows = judgements.row_of_segments(wordlist)[words.spans.start]
         origin = _origins(judgements, wordlist)

@@ -14,7 +14,7 @@ class Descent(NamedTuple):
     family: Array
     is_loan: Array
 
-    def of(self, members: Array) -> "Descent":
+    def of(self, members: Array) -> Descent:
         return Descent(self.family[members], self.is_loan[members])
 
     @property

@@ -85,7 +85,9 @@ class Result(Study):
             return [()] * len(judged)
         form, start, stop = (column[judged] for column in self.comparison.words.spans)
         base = self.wordlist.offsets[form]
-        return list(map(tuple, map(range, (start - base).tolist(), (stop - base).tolist())))
+        return list(
+            map(tuple, map(range, (start - base).tolist(), (stop - base).tolist(), strict=True))
+        )
 
     @cached_property
     def sets(self) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from .._compute.arrays import Array
 from .._compute.parallel import Workers
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _KEPT_KIND = "record of a run"  # It may lack words, so it must not pass for a model.
 UNNAMED_MODEL = "given in Python"
-Studied: TypeAlias = "Readable | Study"
+type Studied = Readable | Study
 
 
 class Study:
@@ -54,7 +54,7 @@ class Study:
     def open(
         given: Studied, kind: Kind | None = None, partial: bool = False,
         workers: Workers | None = None, **reading: Unpack[Reading],
-    ) -> "Study":  # fmt: skip
+    ) -> Study:  # fmt: skip
         source = open_sources(
             given.source if isinstance(given, Study) else given, partial, **reading
         )

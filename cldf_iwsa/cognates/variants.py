@@ -23,7 +23,7 @@ class Spelling(NamedTuple):
     spoken_before: Array  # for each, how many earlier ones are no tone or boundary
 
     @classmethod
-    def of(cls, wordlist: Wordlist) -> "Spelling":
+    def of(cls, wordlist: Wordlist) -> Spelling:
         parsed = list(map(sounds.parse, wordlist.segment_types))
         is_spoken = np.array([any(sound.is_spoken for sound in each) for each in parsed])
         return cls(

@@ -79,7 +79,10 @@ def add_sound_columns(table: Wordlist, settings: Mapping[str, Any]) -> None:
     add("prostrings", lambda: map(prostring, map(tuple, cells("sonars"))))
     add("classes", lambda: map("".join, classes(settings["model"])))
     add("langid", lambda: map(langid.__getitem__, column(table, table._col_name)))
-    add("numbers", lambda: map(numbers, cells("langid"), cells("classes"), cells("prostrings")))
+    add(
+        "numbers",
+        lambda: map(numbers, cells("langid"), cells("classes"), cells("prostrings"), strict=True),
+    )
     add("weights", lambda: (list(weights(tuple(each))) for each in cells("prostrings")))
     add("transcription", lambda: map("".join, cells("segments")))
     add("duplicates", lambda: _duplicates(table, cells("transcription")))

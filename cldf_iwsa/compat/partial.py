@@ -135,7 +135,7 @@ class Partial(LexStat, lingpy_partial.Partial):
             return self._analysis(method)
         if (method, split_on_tones) not in self._analyses:
             with paused_collector():
-                wordlist = self._wordlist(list(map(cut_at, self._our_segments(), cut)))
+                wordlist = self._wordlist(list(map(cut_at, self._our_segments(), cut, strict=True)))
             forms = zip(wordlist.offsets.tolist(), cut, strict=False)
             starts = np.array([offset + start for offset, slices in forms for start, _ in slices])
             options = Options(method, seed=self._seed, partial=True)

@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeAlias
+from typing import Any
 
 import lingpy
 from lingpy import util
@@ -38,7 +38,7 @@ _REMEMBERED_PAIRS = 1 << 16
 _COLUMNS = ("numbers", "classes", "prostrings", "weights", "sonars", "langid", "duplicates")
 
 
-TableSource: TypeAlias = FilePath | dict[int, list[Any]] | lingpy.Wordlist
+type TableSource = FilePath | dict[int, list[Any]] | lingpy.Wordlist
 
 
 class LazyLexStat(lingpy.LexStat):

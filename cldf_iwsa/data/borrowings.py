@@ -32,14 +32,16 @@ class Borrowings(NamedTuple):
     confidence: Array  # NaN where there is none
 
     @classmethod
-    def of(cls, rows: Sequence[tuple[int, int, int, str, float]] = ()) -> "Borrowings":
+    def of(cls, rows: Sequence[tuple[int, int, int, str, float]] = ()) -> Borrowings:
         columns = zip(*rows, strict=True) if rows else [()] * len(cls._fields)
-        return cls(*map(np.array, columns, (np.int64, np.int64, np.int64, object, float)))
+        return cls(
+            *map(np.array, columns, (np.int64, np.int64, np.int64, object, float), strict=True)
+        )
 
-    def joined(self, other: "Borrowings") -> "Borrowings":
-        return Borrowings(*map(np.append, self, other))
+    def joined(self, other: Borrowings) -> Borrowings:
+        return Borrowings(*map(np.append, self, other, strict=True))
 
-    def take(self, rows: Array) -> "Borrowings":
+    def take(self, rows: Array) -> Borrowings:
         return Borrowings(*(column[rows] for column in self))
 
     @property

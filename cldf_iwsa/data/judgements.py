@@ -79,7 +79,7 @@ class Judgements:
     doubt: Array
 
     @classmethod
-    def of(cls, form: Array | Sequence[int] = (), **given: Any) -> "Judgements":
+    def of(cls, form: Array | Sequence[int] = (), **given: Any) -> Judgements:
         """Rows for these forms. A column that is not given is empty."""
         columns: dict[str, Any] = {}
         for name, column in COLUMNS.items():
@@ -89,11 +89,11 @@ class Judgements:
         return cls(np.asarray(form, np.int64), **columns, **given)
 
     @classmethod
-    def of_whole_forms(cls, form: Array, cognateset: Sequence[str], method: str) -> "Judgements":
+    def of_whole_forms(cls, form: Array, cognateset: Sequence[str], method: str) -> Judgements:
         return cls.of(form, cognateset=cognateset, method=[method] * len(form))
 
     @classmethod
-    def joined(cls, first: "Judgements", second: "Judgements") -> "Judgements":
+    def joined(cls, first: Judgements, second: Judgements) -> Judgements:
         columns = {name: [*first.listed(name), *second.listed(name)] for name in COLUMNS}
         return cls.of(np.append(first.form, second.form), **columns)
 
@@ -113,7 +113,7 @@ class Judgements:
     def is_partial(self) -> bool:
         return any(self.slice)
 
-    def take(self, rows: Array) -> "Judgements":
+    def take(self, rows: Array) -> Judgements:
         """The rows with these indices."""
         listed = rows.tolist()
         columns = [getattr(self, column.name) for column in fields(self)]

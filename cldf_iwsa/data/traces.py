@@ -25,12 +25,12 @@ class Traces(NamedTuple):
     offsets: Array
 
     @classmethod
-    def of(cls, rows: Sequence[Trace]) -> "Traces":
+    def of(cls, rows: Sequence[Trace]) -> Traces:
         widths = np.fromiter(map(len, rows), np.int64, len(rows))
         return cls(np.fromiter(chain.from_iterable(rows), np.int64), offsets_of(widths))
 
     @classmethod
-    def in_columns(cls, columns: Array, lengths: Array, widths: Array) -> "Traces":
+    def in_columns(cls, columns: Array, lengths: Array, widths: Array) -> Traces:
         """Words of these `lengths` in rows of these `widths`, given each segment's column."""
         offsets = offsets_of(widths)
         cells = np.full(offsets[-1], NO_SEGMENT, np.int32)
@@ -49,7 +49,7 @@ class Traces(NamedTuple):
         is_own = last >= np.repeat(self.offsets[:-1], self.widths)
         return is_bracket | is_own & (self.cells[last] == OPENS)
 
-    def take(self, rows: Array) -> "Traces":
+    def take(self, rows: Array) -> Traces:
         widths = self.widths[rows]
         return Traces(self.cells[ranges(self.offsets[rows], widths)], offsets_of(widths))
 

@@ -106,7 +106,7 @@ class Wordlist:
         language_names: Mapping[str, str] | None = None,
         concept_names: Mapping[str, str] | None = None,
         left_out: Mapping[int, str] | None = None,
-    ) -> "Wordlist":
+    ) -> Wordlist:
         language_ids, language = factorise(languages)
         concept_ids, concept = factorise(concepts)
         segment_types, flat = factorise(chain.from_iterable(segments))
@@ -184,7 +184,7 @@ class Wordlist:
 
     def select(
         self, languages: Iterable[str] | None = None, concepts: Iterable[str] | None = None
-    ) -> "Wordlist":
+    ) -> Wordlist:
         """The same forms, with all but these languages and concepts (IDs or names) left out."""
         wanted = self.languages.chosen(languages, "language")[self.language]
         wanted &= self.concepts.chosen(concepts, "concept")[self.concept]
@@ -214,6 +214,6 @@ class Spans(NamedTuple):
     stop: Array
 
     @classmethod
-    def whole_forms(cls, wordlist: Wordlist) -> "Spans":
+    def whole_forms(cls, wordlist: Wordlist) -> Spans:
         forms = wordlist.usable
         return cls(forms, wordlist.offsets[forms], wordlist.offsets[forms + 1])

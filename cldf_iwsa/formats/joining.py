@@ -55,7 +55,7 @@ _URLS = {
 
 
 def open_sources(
-    given: "Readable | Sequence[Readable]", partial: bool = False, **reading: Unpack[Reading]
+    given: Readable | Sequence[Readable], partial: bool = False, **reading: Unpack[Reading]
 ) -> Source:
     """As `open_source`, but a list of datasets is joined."""
     if isinstance(given, Source):
@@ -84,7 +84,7 @@ def _join(sources: list[Source], reading: Reading) -> Source:
     owners = Counter(each.name for each in sources)
     titles = {n: s.name if owners[s.name] == 1 else n for n, s in zip(names, sources, strict=True)}
     concepts, notes = match_concepts(sources, list(titles.values()))
-    parts = map(_columns, sources, names, concepts)
+    parts = map(_columns, sources, names, concepts, strict=True)
     stacked = {key: _stack(each) for key, each in zip(_URLS, zip(*parts, strict=True), strict=True)}
     _tell_languages_apart(stacked["LanguageTable"], titles)
     specs = [_spec(component, columns, reading) for component, columns in stacked.items()]

@@ -28,7 +28,7 @@ def check_nothing_lost(source: Source, output: Path, new: Judgements | None) -> 
                 lost = _lost(earlier, source, new, is_review) or _lost_corrections(earlier, source)
                 lost = lost or _lost_loans(earlier, source)
                 source.may_replace.update([] if lost or new else [stamp])
-        except (InputError, OSError):  # It is damaged, or another run is replacing it.
+        except InputError, OSError:  # It is damaged, or another run is replacing it.
             lost = "a review" * is_review
         if lost:
             raise InputError(

@@ -78,7 +78,7 @@ def _described_file(path: Path) -> Path:
     try:
         metadata = json.loads(read_text(path))
         return path.with_name(metadata.get("tables", [metadata])[0]["url"])
-    except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
+    except AttributeError, LookupError, TypeError, ValueError, RecursionError:
         raise InputError(f"{path} does not describe a profile in the same folder.") from None
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import csvw
 import numpy as np
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("cldf_iwsa")
 
-Readable: TypeAlias = "FilePath | pycldf.Dataset | lingpy.Wordlist | Wordlist | Source"
+type Readable = FilePath | pycldf.Dataset | lingpy.Wordlist | Wordlist | Source
 # Sets that span concepts exist, but none spans this many: it is a placeholder for "not judged".
 _CONCEPTS_OF_A_PLACEHOLDER = 2
 
@@ -50,7 +50,7 @@ class Source:
     wordlist: Wordlist
     notes: list[str]  # about the reading. Those on judgements come when these are read.
     reading: Reading = field(default_factory=Reading)
-    parts: Sequence["Source"] = ()  # the datasets that were joined into this one
+    parts: Sequence[Source] = ()  # the datasets that were joined into this one
     # Earlier outputs that were found to hold no expert judgement that it lacks, with their stamps.
     may_replace: set[tuple[Path, int]] = field(default_factory=set, init=False)
     _codings: dict[str, list[Judgements]] = field(default_factory=dict, init=False)

@@ -35,7 +35,7 @@ class Origins(NamedTuple):
     source: Array  # a word, or `UNKNOWN`
 
     @classmethod
-    def unknown(cls, words: int) -> "Origins":
+    def unknown(cls, words: int) -> Origins:
         return cls(np.zeros(words), *np.full((2, words), UNKNOWN))
 
 

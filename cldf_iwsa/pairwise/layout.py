@@ -34,17 +34,17 @@ class Layout:
     inventories: Inventories | None = None
 
     @classmethod
-    def of_symbols(cls, symbols: Array, weights: Array, offsets: Array, size: int) -> "Layout":
+    def of_symbols(cls, symbols: Array, weights: Array, offsets: Array, size: int) -> Layout:
         """For square tables over an alphabet of this size."""
         longest = int(np.diff(offsets).max()) - 1
         return cls(symbols, symbols * np.int32(size), weights, offsets, longest, size)
 
     @classmethod
-    def over_alphabet(cls, words: Words, weights: Array) -> "Layout":
+    def over_alphabet(cls, words: Words, weights: Array) -> Layout:
         return cls.of_symbols(words.symbols, weights, words.offsets, len(words.alphabet))
 
     @classmethod
-    def over_inventories(cls, words: Words, weights: Array) -> "Layout":
+    def over_inventories(cls, words: Words, weights: Array) -> Layout:
         """For the tables of tiles, which stay small by using the languages' own symbols."""
         inventories = words.inventories
         own = inventories.codes - inventories.starts[words.language][words.word_at]
@@ -52,7 +52,7 @@ class Layout:
         rows = inventories.codes * np.int32(width)
         return cls(own, rows, weights, words.offsets, longest, width, 0, inventories)
 
-    def for_tile(self, tile: Tile, table: Array) -> tuple["Layout", Array]:
+    def for_tile(self, tile: Tile, table: Array) -> tuple[Layout, Array]:
         """This layout for one tile, and the part of an alphabet-wide table that it covers."""
         assert self.inventories
         symbols, starts, _ = self.inventories
@@ -61,7 +61,7 @@ class Layout:
         part = np.ascontiguousarray(table[:, own][symbols[starts[tile.start] : starts[tile.stop]]])
         return replace(self, origin=int(starts[tile.start]) * self.width), part
 
-    def reweighted(self, weights: Array) -> "Layout":
+    def reweighted(self, weights: Array) -> Layout:
         return replace(self, weights=weights)
 
     def align(self, table: Array, pairs: Pairs, trace: bool = False) -> Aligned:

@@ -23,10 +23,10 @@ class Pairs(NamedTuple):
     first: Array
     second: Array
 
-    def where(self, chosen: Array) -> "Pairs":
+    def where(self, chosen: Array) -> Pairs:
         return Pairs(self.first[chosen], self.second[chosen])
 
-    def by_length(self, words: Words) -> "Pairs":
+    def by_length(self, words: Words) -> Pairs:
         """The same pairs with like lengths together, so that few lanes idle."""
         return Pairs(*_sort_by_length(self.first, self.second, words.lengths))
 
@@ -39,7 +39,7 @@ class Tile(NamedTuple):
     stop: int
 
     @classmethod
-    def own(cls, language: int) -> "Tile":
+    def own(cls, language: int) -> Tile:
         return cls(language, language, language + 1)
 
     @property
@@ -99,7 +99,7 @@ class PairStore:
             self._concept_starts.append(row_starts[starts])
         self._file_starts = offsets_of([each[-1] for each in self._concept_starts])
         language_pairs = len(words.languages) ** 2 // 2
-        fitting = PAIRS_IN_TILE * language_pairs // max(in_language.sum(), 1)
+        fitting = PAIRS_IN_TILE * language_pairs // max(int(in_language.sum()), 1)
         self._partners_in_tile = int(np.clip(fitting, 1, _MOST_PARTNERS_IN_TILE))
         if len(self._bands) == 1:
             self._values = np.zeros(self._file_starts[-1], np.float32)

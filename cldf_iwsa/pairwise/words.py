@@ -72,7 +72,7 @@ class Words:
         order, starts = self.by_language
         return order[starts[language] : starts[language + 1]]
 
-    def take(self, kept: Array) -> "Words":
+    def take(self, kept: Array) -> Words:
         """The words that are marked. Languages keep their numbers."""
         at, (concepts, concept) = kept[self.word_at], np.unique(self.concept[kept], False, True)
         return Words(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Characters:
     forms: Sequence[Array]  # for each character, the wordlist's forms in it
     set_ids: Sequence[str]
 
-    def take(self, kept: Array, why_empty: str) -> "Characters":
+    def take(self, kept: Array, why_empty: str) -> Characters:
         """These columns, without the languages that then have no state at all."""
         places = np.flatnonzero(kept).tolist()
         if not places:
@@ -43,7 +44,7 @@ class Characters:
             [self.set_ids[place] for place in places],
         )
 
-    def variable(self) -> "Characters":
+    def variable(self) -> Characters:
         """To a program that corrects for constant columns, one of only 1 and ? is constant."""
         return self.take((self.cells == ABSENT).any(axis=0), "once constant ones are dropped")
 
@@ -53,7 +54,7 @@ class Characters:
         names = charset_names((catalogue.names[each], catalogue.ids[each]) for each in concepts)
         name_of = dict(zip(concepts, names, strict=True))
         starts = self._starts.tolist()
-        spans = map(range, starts, [*starts[1:], len(self.concept)])
+        spans = starmap(range, pairwise([*starts, len(self.concept)]))
         named = zip(self.concept[starts].tolist(), spans, strict=True)
         return {name_of[concept]: span for concept, span in named if concept in name_of}
 
@@ -61,7 +62,7 @@ class Characters:
     def _starts(self) -> Array:
         return np.flatnonzero(np.diff(self.concept, prepend=NO_CONCEPT - 1))
 
-    def with_ascertainment(self, by_concept: bool) -> "Characters":
+    def with_ascertainment(self, by_concept: bool) -> Characters:
         """A column of zeros first: one in all, or one in each concept, ? where that is missing."""
         starts = self._starts if by_concept else np.zeros(1, np.int64)
         has_state = np.logical_or.reduceat(self.cells != MISSING, starts, axis=1)

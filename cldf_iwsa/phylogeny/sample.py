@@ -51,7 +51,7 @@ class Sample:
     def language_ids(self) -> list[str]:
         return [self.wordlist.languages.ids[each] for each in self.languages]
 
-    def with_languages(self, kept: Array, why_not: str) -> "Sample":
+    def with_languages(self, kept: Array, why_not: str) -> Sample:
         """Only the languages that are `kept`, and the concepts that they have."""
         if kept.all():
             return self

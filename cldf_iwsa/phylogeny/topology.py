@@ -79,7 +79,7 @@ class Topology:
             node = self.parents[node]
         return node, min(remaining, self.lengths[node])
 
-    def rooted_at(self, place: Branch) -> "Topology":
+    def rooted_at(self, place: Branch) -> Topology:
         node, offset = place
         children: list[tuple[int, int]] = []
         lengths = [0.0] * len(self.lengths)

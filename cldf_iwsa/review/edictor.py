@@ -64,7 +64,7 @@ class Check(NamedTuple):
     proposal: str = ""  # the shapes of its alignments, if the file shows some that are not stored
 
     @classmethod
-    def of(cls, cell: str) -> "Check":
+    def of(cls, cell: str) -> Check:
         if len(cell) == _USUAL_CHECK and cell[0] == "f" and cell[9:11] == "-s":
             return cls(cell[:9], cell[10:], False, "")
         parts = defaultdict(str, {part[:1]: part for part in cell.split("-")})

@@ -46,7 +46,7 @@ class Edit(NamedTuple):
     )
 
 
-def read_edits(study: Study, path: Path) -> "Edited":
+def read_edits(study: Study, path: Path) -> Edited:
     table = read_sheet(path, {"layout": "long"}).table
     if not (find_column(table.header, "check") and find_column(table.header, "id")):
         raise InputError(

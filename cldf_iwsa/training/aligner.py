@@ -74,7 +74,7 @@ def _without_echoes(examples: Sequence[Columns]) -> Weights:
 
     def unpack(flat: Array) -> Weights:
         parts = np.split(flat.astype(np.float32), bounds[1:-1])
-        traits, by_likeness, by_context, steps = map(np.reshape, parts, shapes)
+        traits, by_likeness, by_context, steps = map(np.reshape, parts, shapes, strict=True)
         by_letter, echo = likenesses @ by_likeness + prior, np.zeros(ECHO_SHAPE, np.float32)
         return Weights(names, traits, by_letter, by_context, steps, echo)
 

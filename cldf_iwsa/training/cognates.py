@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -24,8 +24,6 @@ from ..options import CALIBRATED, Options
 from ..pairwise.information import information_content
 from .networks import fit_network, fit_pair_network
 from .variants import Judged, variants
-
-Output = TypeVar("Output")
 
 _WORDLIST, _VARIANT = (10_000, 2.0), (1_500, 1.0)  # pairs to draw, and the weight of each
 MOST_LANGUAGES = 45
@@ -70,7 +68,9 @@ def train(
         encoded = lesson.words, information_content(lesson.words)
         jobs.append((lesson, CalibratedScorer(cut.wordlist, *encoded, parameters, Workers(1))))
 
-    def from_each(make: Callable[[Lesson, CalibratedScorer], Output], title: str) -> list[Output]:
+    def from_each[Output](
+        make: Callable[[Lesson, CalibratedScorer], Output], title: str
+    ) -> list[Output]:
         return list(workers.map(lambda job: make(*job), jobs, title))
 
     def adopt(**learnt: Any) -> Parameters:

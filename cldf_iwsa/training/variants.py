@@ -20,7 +20,7 @@ class Judged(NamedTuple):
     labels: Array  # for each form, its expert set or `UNJUDGED`
     family: str
 
-    def cut(self, random: Generator, languages: int, concepts: int | None = None) -> "Judged":
+    def cut(self, random: Generator, languages: int, concepts: int | None = None) -> Judged:
         """At most so many of its judged languages and concepts, drawn at random."""
         wordlist = self.wordlist
         forms = wordlist.usable[self.labels[wordlist.usable] != UNJUDGED]
@@ -45,7 +45,7 @@ class Rows(NamedTuple):
     label: list[int]
 
     @classmethod
-    def of(cls, judged: Judged) -> "Rows":
+    def of(cls, judged: Judged) -> Rows:
         wordlist, forms = judged.wordlist, judged.wordlist.usable
         segments = list(map(wordlist.segments_of, forms.tolist()))
         language, concept = wordlist.language[forms].tolist(), wordlist.concept[forms].tolist()

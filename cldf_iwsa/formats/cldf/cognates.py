@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import csvw
 import numpy as np
@@ -25,7 +25,6 @@ COGNATE_COLUMNS = [
     schema.column("Form_ID", "formReference", required=True),
     *(schema.column(each.header, each.term, **each.csvw) for each in COLUMNS.values()),
 ]
-_Item = TypeVar("_Item")
 _TYPED = re.compile(r"[,;?*(]| or ")
 
 
@@ -181,7 +180,7 @@ def read_judgements(
     return Read(Judgements.of(form, **columns), rows, notes)
 
 
-def _at(places: list[int], items: list[_Item]) -> list[_Item]:
+def _at[Item](places: list[int], items: list[Item]) -> list[Item]:
     return list(map(items.__getitem__, places))
 
 

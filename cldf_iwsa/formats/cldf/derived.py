@@ -167,7 +167,9 @@ def _write_values(
         file.write(",".join(header) + "\r\n")
         for number, (language, row) in enumerate(zip(languages, cells, strict=True), 1):
             start = f"{language},{number}-"
-            file.write(start + start.join(map(dict.__getitem__, endings, row.tobytes())))
+            file.write(
+                start + start.join(map(dict.__getitem__, endings, row.tobytes(), strict=True))
+            )
     return _describe("ValueTable", header)
 
 

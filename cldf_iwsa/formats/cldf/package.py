@@ -162,11 +162,11 @@ class Package:
     stamps: dict[str, object] = field(default_factory=dict)  # of its files when it was opened
 
     @classmethod
-    def in_memory(cls, metadata: schema.Json, tables: dict[str, Table]) -> "Package":
+    def in_memory(cls, metadata: schema.Json, tables: dict[str, Table]) -> Package:
         return cls(pycldf.Wordlist(csvw.TableGroup.fromvalue(metadata)), None, tables)
 
     @classmethod
-    def from_metadata(cls, path: Path, metadata: schema.Json | None = None) -> "Package":
+    def from_metadata(cls, path: Path, metadata: schema.Json | None = None) -> Package:
         """The dataset that the file describes, or that `metadata` does in the file's place."""
         metadata = metadata or read_metadata(path)
         _check_tables(path, metadata)
@@ -199,7 +199,7 @@ class Package:
         """A copy of the metadata, with the keys that CLDF implies written out."""
         return as_json(self.dataset)
 
-    def copy(self) -> "Package":
+    def copy(self) -> Package:
         """With metadata of its own. csvw's objects cannot be copied, so they are built anew."""
         group = csvw.TableGroup.from_file(self.metadata_path or Path(), data=self.metadata())
         return replace(self, dataset=pycldf.Wordlist(group), tables=dict(self.tables))
@@ -327,7 +327,7 @@ def read_metadata(path: Path) -> schema.Json:
         metadata = json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError(f"{path} is not CLDF metadata: a value is too deep or long.") from None
     if not isinstance(metadata, dict) or not isinstance(metadata.get("tables"), list):
         raise InputError(f"{path} is not CLDF metadata: it lists no tables.")

@@ -82,7 +82,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
             f"{path}, line {line}: the text is not {(encoding or 'utf-8').upper()}. "
             "Save the file as UTF-8."
         ) from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(f"{path}: the declared encoding {encoding!r} is unknown.") from None
 
 

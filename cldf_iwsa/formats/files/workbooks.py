@@ -80,7 +80,7 @@ def _fill_merged(rows: list[list[str]], ranges: Sequence[tuple[_Place, _Place]])
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt, GeneratorExit, MemoryError):
+    except InputError, KeyboardInterrupt, GeneratorExit, MemoryError:
         raise
     except BaseException as error:  # A panic in the library's Rust is no `Exception`.
         raise InputError(f"{path} cannot be read as a workbook: {error}.") from None

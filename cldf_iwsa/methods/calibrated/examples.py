@@ -25,7 +25,7 @@ class Examples(NamedTuple):
     weights: Array
 
     @classmethod
-    def joined(cls, parts: Iterable["Examples"]) -> "Examples":
+    def joined(cls, parts: Iterable[Examples]) -> Examples:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 

@@ -20,7 +20,7 @@ class Network(NamedTuple):
     output: Array
 
     @classmethod
-    def blank(cls, inputs: int) -> "Network":
+    def blank(cls, inputs: int) -> Network:
         shapes = ((inputs + 1, UNITS), (UNITS + 1, UNITS), (UNITS + 1, 1))
         return cls(*(np.zeros(shape, np.float32) for shape in shapes))
 

@@ -34,7 +34,7 @@ class Parameters:
     variant_odds: float = 25.0
 
     @classmethod
-    def untrained(cls, prior: Array) -> "Parameters":
+    def untrained(cls, prior: Array) -> Parameters:
         return cls(
             prior,
             np.zeros((len(evidence.COLUMN_FEATURES) + 1, UNITS), np.float32),
@@ -53,9 +53,7 @@ class Parameters:
         return {**others, "column_layer": self.column_layer, **layers}
 
     @classmethod
-    def from_arrays(
-        cls, arrays: Mapping[str, Array], provenance: Mapping[str, Any]
-    ) -> "Parameters":
+    def from_arrays(cls, arrays: Mapping[str, Array], provenance: Mapping[str, Any]) -> Parameters:
         """The reverse of `arrays`. Kernels trust these shapes, so a wrong one raises ValueError."""
         if "settings" not in arrays:  # Format 1, whose networks give later features no weight.
             arrays = {**arrays, "settings": np.array(_SETTINGS_OF_FORMAT_1)} | {

@@ -170,7 +170,7 @@ class CalibratedScorer:
             np.split(table, starts[1:-1] - starts[0])
             for table in (prior, seen.reshape(prior.shape))
         )
-        return np.vstack(list(map(updated_scores, *blocks)))
+        return np.vstack(list(map(updated_scores, *blocks, strict=True)))
 
 
 def _sampled(
