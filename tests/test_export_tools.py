@@ -132,12 +132,14 @@ def test_beasts_parser_reads_taxa_characters_and_charsets(exported, ascertainmen
 
 def test_the_tutorials_commands_lead_to_a_tree(iwsa):
     require(shutil.which("iqtree2"), "iqtree")
-    lines = r"^(?:cldfbench iwsa\.|iqtree2 |echo |cat (?s:.*?)^END$).*"
+    lines = r"^(?:cldfbench iwsa\.|iqtree2 |echo |printf |cat (?s:.*?)^END$).*"
+    printed = ""
     for line in re.findall(lines, TUTORIAL.read_text("utf-8"), re.M):
         if line.startswith("cldfbench"):
             done = iwsa(*shlex.split(line.removeprefix("cldfbench iwsa.")))
             assert done.status == 0, done.err
+            printed += done.out
         else:
             shell(line)
-    assert "quartet distance to the reference" in done.out
+    assert "quartet distance to the reference" in printed
     assert len(tips_of("example.phy.treefile")) == 6

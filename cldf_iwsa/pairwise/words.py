@@ -75,10 +75,11 @@ class Words:
     def take(self, kept: Array) -> Words:
         """The words that are marked. Languages keep their numbers."""
         at, (concepts, concept) = kept[self.word_at], np.unique(self.concept[kept], False, True)
+        offsets = offsets_of(self.lengths[kept] + 1).astype(np.int32)
         return Words(
-            self.alphabet, self.symbols[at], offsets_of(self.lengths[kept] + 1), self.segment[at],
-            Spans(*(column[kept] for column in self.spans)), self.language[kept], concept,
-            self.languages, self.concepts[concepts], self.teaches[kept],
+            self.alphabet, self.symbols[at], offsets, self.segment[at],
+            Spans(*(column[kept] for column in self.spans)), self.language[kept],
+            concept.astype(np.int32), self.languages, self.concepts[concepts], self.teaches[kept],
         )  # fmt: skip
 
     @cached_property
