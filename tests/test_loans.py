@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from cldf_iwsa import InputError, LexStat, detect, evaluate, export, merge, patterns
 from cldf_iwsa.cognates.study import Study
 
-from .contact import DONOR, FAMILIES, HEADER, contact_rows, write_contact
+from .contact import DONOR, FAMILIES, HEADER, TAKER, contact_rows, write_contact
 from .datasets import checksums, partition
 from .saved import TERMS, edit, edit_metadata, save, table_in, valid
 
@@ -365,3 +365,13 @@ def test_a_fitted_model_knows_the_donors_by_name():
     edit(Path("named/languages.csv"), "Aka,Aka", "Aka,High Aka")
     model = detect(write_contact("more.tsv", contact_rows(concepts=140))).model
     assert [loan.form for loan in detect(metadata, donors="High Aka", model=model).loans] == LOANS
+
+
+def test_a_model_fitted_to_other_concepts_finds_the_loans():
+    rows = contact_rows(concepts=240)
+    new = write_contact("new.tsv", rows[: len(rows) // 2])
+    model = detect(write_contact("old.tsv", rows[len(rows) // 2 :])).model
+    for donors in (None, DONOR):
+        found = {loan.form for loan in detect(new, donors=donors, model=model).loans}
+        taken = {form for form in found if form.startswith(TAKER)}
+        assert len(taken ^ set(LOANS)) <= 2

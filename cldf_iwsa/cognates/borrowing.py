@@ -49,7 +49,7 @@ class LoanSearch:
         self._whole, words = comparison, comparison.words
         assert isinstance(comparison.scorer, CalibratedScorer)
         self.compared = Compared(
-            words, comparison.information,
+            words, comparison.information, comparison.at_own_words(comparison.scorer.weights),
             prior_scores(words.alphabet, comparison.parameters.prior),
             comparison.scorer.languages.likeness, comparison.matrix, families_of(comparison),
             comparison.workers,

@@ -37,8 +37,12 @@ class Encoding:
         self.information = self._all_information = information_content(self.words)
         self._is_own = self.words.spans.form < len(wordlist)
         if not self._is_own.all():
-            self.information = self.information[self._is_own[self.words.word_at]]
+            self.information = self.at_own_words(self.information)
             self.words = self.words.take(self._is_own)
+
+    def at_own_words(self, values: Array) -> Array:
+        """Of values for all positions that are learnt from or scored, those in `words`."""
+        return values if self._is_own.all() else values[self._is_own[self._all_words.word_at]]
 
 
 class Comparison(Encoding):

@@ -26,6 +26,7 @@ class Compared:
 
     words: Words
     information: Array
+    weights: Array  # for each position, `positions.alignment_weights`
     scores: Array  # for each two symbols
     likeness: Array  # for each two languages, `evidence.LIKENESS`
     matrix: Callable[[int], tuple[Array, Array]]  # a concept's words and their distances
@@ -38,12 +39,11 @@ class Compared:
 
     @cached_property
     def layout(self) -> Layout:
-        weights = positions.alignment_weights(self.words, self.information)
-        return Layout.over_alphabet(self.words, weights)
+        return Layout.over_alphabet(self.words, self.weights)
 
     @cached_property
     def selves(self) -> Array:
-        return positions.self_scores(self.words, self.scores, self.layout.weights)
+        return positions.self_scores(self.words, self.scores, self.weights)
 
     def relative(self, pairs: Pairs, scores: Array | None = None) -> Array:
         """The alignment scores of pairs, where that of a word with itself is 1."""

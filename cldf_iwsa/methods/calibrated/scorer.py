@@ -57,7 +57,7 @@ class CalibratedScorer:
             global_scores = prior_scores(words.alphabet, parameters.prior)
         self.global_scores = global_scores
         classes = positions.classes_of(words.alphabet)[words.symbols]
-        weights = positions.alignment_weights(words, information)
+        self.weights = weights = positions.alignment_weights(words, information)
         (opens, closes), concepts = boundaries(wordlist), _list_lengths(words)
         begins = positions.morpheme_starts(words, opens, closes)
         parts = positions.morpheme_starts(words, opens, closes | closing_tones(wordlist))
